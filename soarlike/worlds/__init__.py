@@ -1,0 +1,20 @@
+"""Gymnasium environments and their exact solvers. They know nothing of agents."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import MappingProxyType
+from typing import Any
+
+import gymnasium
+
+from soarlike.worlds.taxi import TaxiEnv
+
+__all__ = ["BUNDLED"]
+
+BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType(
+    {
+        "taxi": partial(TaxiEnv, finite_fuel=True),
+        "taxi-infinite": partial(TaxiEnv, finite_fuel=False),
+    }
+)
+"""A factory for each world, by name. Every factory accepts ``render_mode``."""

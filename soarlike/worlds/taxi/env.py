@@ -1,0 +1,167 @@
+"""The taxi behind Gymnasium's interface: episodes, observations and checks on the caller."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from types import MappingProxyType
+from typing import Any, ClassVar, Final, SupportsIndex
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.error import InvalidAction, ResetNeeded
+from numpy.typing import NDArray
+
+from soarlike.worlds.taxi import rules, text
+from soarlike.worlds.taxi.grid import LANDMARKS, SIZE
+from soarlike.worlds.taxi.rules import RUNNING, STEP_LIMIT, TIMEOUT, Start, State, transition
+from soarlike.worlds.taxi.solver import solve
+
+Observation = dict[str, int]
+
+_ACTION_COUNT: Final = len(rules.ACTIONS)
+_CELL_LABELS: Final = (*LANDMARKS.values(), "none")
+_CELL_INDEX: Final = [
+    [_CELL_LABELS.index(LANDMARKS.get((x, y), "none")) for y in range(SIZE)] for x in range(SIZE)
+]
+_PASSENGER_INDEX: Final = {word: index for index, word in enumerate(rules.PASSENGER_PLACES)}
+_DESTINATION_INDEX: Final = {word: index for index, word in enumerate(rules.DESTINATIONS)}
+
+
+class TaxiEnv(gymnasium.Env[Observation, int]):
+    """A taxi on a 5x5 grid that must deliver a passenger before its fuel runs out.
+
+    Observations and actions are indices. `observation_labels` and `action_labels` give their
+    words. With ``finite_fuel=False`` the tank stays full.
+    """
+
+    metadata: dict[str, Any] = {  # noqa: RUF012 (Gymnasium does not declare it a ClassVar)
+        "render_modes": ["ansi", "rgb_array"],
+        "render_fps": 4,
+    }
+    action_labels: ClassVar[Sequence[str]] = rules.ACTIONS
+    observation_labels: ClassVar[Mapping[str, Sequence[str]]] = MappingProxyType(
+        {
+            "cell": _CELL_LABELS,
+            "passenger": rules.PASSENGER_PLACES,
+            "destination": rules.DESTINATIONS,
+            "status": rules.STATUSES,
+        }
+    )
+
+    def __init__(self, *, finite_fuel: bool = True, render_mode: str | None = None) -> None:
+        modes = self.metadata["render_modes"]
+        if render_mode is not None and render_mode not in modes:
+            raise ValueError(f"render_mode must be None or one of {modes}; got {render_mode!r}")
+        self.finite_fuel: Final = finite_fuel
+        self.render_mode = render_mode
+
+        sizes = {"x": SIZE, "y": SIZE, "fuel": rules.TANK + 1}
+        sizes |= {name: len(labels) for name, labels in self.observation_labels.items()}
+        # Given pairs rather than a dict, the space keeps their order.
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
+            [(name, spaces.Discrete(size)) for name, size in sizes.items()]
+        )
+        self.action_space: spaces.Space[Any] = spaces.Discrete(_ACTION_COUNT)
+        # A spec lets Gymnasium's checker and wrappers make copies without the global registry.
+        self.spec = EnvSpec(
+            id="soarlike/Taxi" if finite_fuel else "soarlike/TaxiInfinite",
+            entry_point="soarlike.worlds.taxi:TaxiEnv",
+            kwargs={"finite_fuel": finite_fuel, "render_mode": render_mode},
+        )
+
+        self._state: rules.Fields | None = None
+        self._status = RUNNING
+        self._steps = 0
+
+    def starts(self) -> Sequence[Start]:
+        """Return every start that `reset` draws from, always in the same order."""
+        return rules.starts(self.finite_fuel)
+
+    def optimum(self) -> float:
+        """Return the best possible score: the mean over starts of reward per step."""
+        return solve(self.finite_fuel).score
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Begin an episode at ``options["start"]``, or else at a start drawn uniformly."""
+        start = self._requested_start(options) if options else None
+        super().reset(seed=seed)
+        if start is None:
+            starts = rules.starts(self.finite_fuel)
+            start = starts[self.np_random.integers(len(starts))]
+        self._state = start
+        self._status = RUNNING
+        self._steps = 0
+        return _observe(start, RUNNING), {}
+
+    def step(self, action: int) -> tuple[Observation, int, bool, bool, dict[str, Any]]:
+        """Carry out one action. Delivery and stranding terminate; the step limit truncates."""
+        state = self._state
+        if state is None:
+            raise ResetNeeded("there is no episode yet: call reset() before step()")
+        if self._status != RUNNING:
+            raise ResetNeeded(
+                f"the episode is over ({rules.STATUSES[self._status]}): call reset() before step()"
+            )
+        if type(action) is not int or not 0 <= action < _ACTION_COUNT:
+            action = _checked_action(action)
+
+        state, reward, status = transition(state, action, self.finite_fuel)
+        self._steps += 1
+        terminated = status != RUNNING
+        truncated = self._steps == STEP_LIMIT and not terminated
+        if truncated:
+            status = TIMEOUT
+        self._state = state
+        self._status = status
+        return _observe(state, status), reward, terminated, truncated, {}
+
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """Return the world as text or as an RGB picture, according to ``render_mode``."""
+        if self.render_mode is None:
+            return None
+        if self._state is None:
+            raise ResetNeeded("there is no episode yet: call reset() before render()")
+        state = State(*self._state)
+        if self._status == rules.DELIVERED:
+            # The last observation still has the passenger aboard, but a viewer expects them out.
+            state = state._replace(passenger=state.destination)
+        scene = state, self._status, self._steps, self.finite_fuel
+        if self.render_mode == "ansi":
+            return text.draw(*scene)
+        # Matplotlib is slow to import, and most runs never draw.
+        from soarlike.worlds.taxi import picture
+
+        return picture.draw(*scene)
+
+    def _requested_start(self, options: Mapping[str, Any]) -> State:
+        for name in options:
+            if name != "start":
+                raise ValueError(f"unknown option {name!r}: the only option of reset() is 'start'")
+        return rules.checked(options["start"], self.finite_fuel)
+
+
+def _checked_action(action: SupportsIndex) -> int:
+    """Accept whatever Python accepts as an index, such as NumPy's integers and an IntEnum."""
+    with suppress(TypeError):
+        number = operator.index(action)
+        if 0 <= number < _ACTION_COUNT:
+            return number
+    choices = ", ".join(f"{index} ({label})" for index, label in enumerate(rules.ACTIONS))
+    raise InvalidAction(f"the action must be one of {choices}; got {action!r}")
+
+
+def _observe(state: rules.Fields, status: int) -> Observation:
+    x, y, passenger, destination, fuel = state
+    return {
+        "x": x,
+        "y": y,
+        "fuel": fuel,
+        "cell": _CELL_INDEX[x][y],
+        "passenger": _PASSENGER_INDEX[passenger],
+        "destination": _DESTINATION_INDEX[destination],
+        "status": status,
+    }
