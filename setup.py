@@ -1,0 +1,53 @@
+"""Compiles the kernel with mypyc. Without a C compiler, or with SOARLIKE_PLAIN=1, it stays Python."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+KERNEL = ["memory", "match", "decide", "learn", "kernel"]
+OTHER_HOT_MODULES = [
+    "settings.py",
+    "language/script.py",
+    "language/lexer.py",
+    "language/generator.py",
+    "language/reader.py",
+]
+NEVER_COMPILED = {"__init__.py", "signals.py"}
+
+
+def extensions() -> list:
+    if os.environ.get("SOARLIKE_PLAIN") == "1":
+        return []
+    from mypyc.build import mypycify
+
+    paths = [Path("soarlike", name) for name in OTHER_HOT_MODULES]
+    paths += [path for part in KERNEL for path in sorted(Path("soarlike", part).glob("*.py"))]
+    sources = [path.as_posix() for path in paths if path.name not in NEVER_COMPILED]
+    modules = mypycify(["--config-file=", "--follow-imports=silent", *sources], group_name="soarlike.compiled")
+    if sys.platform != "win32":
+        for module in modules:
+            # Fused multiply-adds round differently, and a seed must give one run in both builds.
+            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+    return modules
+
+
+class BuildAllOrNothing(build_ext):
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            self.warn(f"the kernel stays uncompiled, and will be slower: {error}")
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions = []
+
+
+setup(
+    # An editable install stays plain, since a compiled module would hide edits to its source.
+    ext_modules=[] if {"editable_wheel", "develop"} & set(sys.argv) else extensions(),
+    cmdclass={"build_ext": BuildAllOrNothing},
+)

@@ -1,0 +1,1 @@
+"""Soar's command language."""

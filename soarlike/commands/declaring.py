@@ -1,0 +1,93 @@
+"""The commands that Soar lacks: goals, kinds of reward, and the agent's world."""
+
+from __future__ import annotations
+
+import math
+
+from soarlike.commands.arguments import Arguments
+from soarlike.commands.configuring import configure
+from soarlike.commands.session import Session
+from soarlike.decide.cooling import INTERNAL, Task
+from soarlike.errors import CommandError, did_you_mean
+from soarlike.language.lexer import STRING, tokenize
+from soarlike.language.script import Word
+from soarlike.memory.symbols import Symbol
+
+
+def goal(session: Session, arguments: Arguments) -> None:
+    """goal [NAME [--top] [--rewards KIND...] [--SETTING VALUE]...]: Declare or change a goal."""
+    hierarchy = session.kernel.hierarchy
+    if not arguments:
+        for task in hierarchy.tasks.values():
+            session.console.line(_describe(session, task))
+        return
+    word = arguments.take("a name")
+    name = _name(session, word, "goal")
+    task = hierarchy.tasks.get(name) or Task(name, word.place)
+    is_top = False
+    while arguments:
+        option = arguments.choose(["--top", "--rewards", *(f"--{it}" for it in task.by_name)])
+        if option == "--top":
+            is_top = True
+        elif option == "--rewards":
+            task.rewards = [_declared_kind(session, it) for it in arguments.operands()]
+        else:
+            arguments.assign(task.find(option.removeprefix("--")))
+    if is_top and hierarchy.top not in (None, task):
+        raise CommandError("only one goal can be the top goal", word.place)
+    hierarchy.tasks[name] = task
+    hierarchy.in_use = True
+    if is_top:
+        hierarchy.top = task
+        session.kernel.runs.name_top()
+        session.kernel.updater.update()
+
+
+def _describe(session: Session, task: Task) -> str:
+    words = ["goal", task.name.spelling(), *["--top"] * (task is session.kernel.hierarchy.top)]
+    for setting in (task.temperature, task.cooling_rate, task.floor, task.threshold):
+        words += [f"--{setting.name}", setting.show()] * math.isfinite(setting.value)
+    words += ["--rewards"] * bool(task.rewards) + [kind.spelling() for kind in task.rewards]
+    return f"{' '.join(words)}  ;# {task.successes} of {task.runs} runs succeeded"
+
+
+def _name(session: Session, word: Word, what: str) -> Symbol:
+    """A name, read as a rule would read it."""
+    tokens = tokenize(word.source, word.start, word.end)
+    if len(tokens) != 1 or tokens[0].kind != STRING or word.text.startswith("-"):
+        raise CommandError(f"{word.text} cannot be the name of a {what}", word.place)
+    return session.kernel.memory.symbols.constant(tokens[0].value)
+
+
+def _declared_kind(session: Session, word: Word) -> Symbol:
+    kind, kinds = _name(session, word, "kind"), session.kernel.hierarchy.kinds
+    if kind not in kinds:
+        hint = did_you_mean(word.text, [it.text() for it in kinds]) or "Declare it with reward-kinds."
+        if word.text == INTERNAL:
+            hint = "A goal always receives the internal rewards on its own link."
+        raise CommandError(f"no kind of reward is declared as {word.text}", word.place, hint)
+    return kind
+
+
+def reward_kinds(session: Session, arguments: Arguments) -> None:
+    """reward-kinds [KIND...]: Declare kinds of reward."""
+    hierarchy = session.kernel.hierarchy
+    if not arguments:
+        session.console.line(" ".join(kind.spelling() for kind in hierarchy.kinds))
+    for kind in [_name(session, word, "kind") for word in arguments.operands()]:
+        hierarchy.in_use = True
+        if kind not in hierarchy.kinds and kind.value != INTERNAL:
+            hierarchy.kinds.append(kind)
+
+
+def maxq(session: Session, arguments: Arguments) -> None:
+    """maxq [--get NAME | --set NAME VALUE]: Switch the parts of hierarchical learning."""
+    configure(session, session.kernel.hierarchy, arguments)
+
+
+def world(session: Session, arguments: Arguments) -> None:
+    """world [NAME]: Name the world that `soarlike run` and `soarlike train` use by default."""
+    if arguments:
+        session.world = arguments.take("a name").text
+    else:
+        session.console.line(session.world or "none")

@@ -1,0 +1,114 @@
+"""Finds each command of a text by its name, and runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from soarlike.commands import configuring, declaring, loading, printing, running
+from soarlike.commands.arguments import Arguments, located
+from soarlike.commands.session import Command, Session
+from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source, did_you_mean
+from soarlike.kernel.functions import check_calls
+from soarlike.language.script import Word, commands
+
+MAX_ERRORS = 20
+
+
+def help_(session: Session, arguments: Arguments) -> None:
+    """help [COMMAND]: Describe the commands."""
+    chosen = [_find(arguments.take("a command"))] if arguments else COMMANDS.values()
+    for command in dict.fromkeys(chosen):
+        session.console.line("{}\n    {}".format(*describe(command)))
+
+
+def describe(command: Command) -> tuple[str, str]:
+    """A command's usage and purpose."""
+    usage, _, purpose = (command.__doc__ or "").partition(": ")
+    return usage, purpose
+
+
+COMMANDS: dict[str, Command] = {
+    "sp": loading.sp,
+    "gp": loading.gp,
+    "source": loading.source,
+    "load": loading.load,
+    "pushd": loading.pushd,
+    "popd": loading.popd,
+    "cd": loading.cd,
+    "excise": loading.excise,
+    "multi-attributes": loading.multi_attributes,
+    "production": loading.production,
+    "run": running.run,
+    "step": running.step,
+    **dict.fromkeys(["init-soar", "init"], running.init_soar),
+    **dict.fromkeys(["trace", "watch", "w"], running.trace),
+    "stats": running.stats,
+    "echo": running.echo,
+    **dict.fromkeys(["print", "p"], printing.print_),
+    "soar": configuring.soar,
+    **dict.fromkeys(
+        ["max-elaborations", "max-goal-depth", "gp-max", "waitsnc", "timers"], configuring.old_limit
+    ),
+    "rl": configuring.rl,
+    "decide": configuring.decide,
+    "indifferent-selection": configuring.indifferent_selection,
+    "numeric-indifferent-mode": configuring.numeric_indifferent_mode,
+    "srand": configuring.srand,
+    **dict.fromkeys(["chunk", "learn"], configuring.chunk),
+    "output": configuring.output,
+    "goal": declaring.goal,
+    "reward-kinds": declaring.reward_kinds,
+    "maxq": declaring.maxq,
+    "world": declaring.world,
+    **dict.fromkeys(["help", "?"], help_),
+}
+
+
+def execute(session: Session, source: Source) -> None:
+    """Run commands until one fails. The rest are then only read, for their syntax errors."""
+    remaining = commands(source)
+    for command in remaining:
+        try:
+            if isinstance(command, RuleError):
+                raise command
+            _run(session, command)
+        except SoarlikeError as error:
+            first = error.errors if isinstance(error, ManyErrors) else [error]
+            errors = [*first, *_syntax_errors(session, remaining)][:MAX_ERRORS]
+            if len(errors) > 1:
+                raise ManyErrors(errors) from None
+            raise
+
+
+def _run(session: Session, words: list[Word]) -> None:
+    arguments = Arguments(words)
+    command = _find(arguments.name)
+    if command in (loading.sp, loading.gp, loading.excise, declaring.goal):
+        session.is_checked = False
+    with located(arguments.name.place):
+        command(session, arguments)
+    arguments.finish()
+
+
+def _find(name: Word) -> Command:
+    if name.text in COMMANDS:
+        return COMMANDS[name.text]
+    hint = did_you_mean(name.text, COMMANDS) or "`help` lists the commands."
+    if name.text[:1] in "(}^-":
+        hint = "This looks like part of a rule. Check that each { before it has its }."
+    raise CommandError(f"soarlike has no command {name.text[:40]}", name.place, hint)
+
+
+def _syntax_errors(
+    session: Session, remaining: Iterator[list[Word] | RuleError]
+) -> Iterator[RuleError]:
+    for command in remaining:
+        if isinstance(command, RuleError):
+            yield command
+        elif command[0].text in ("sp", "gp"):
+            try:
+                check_calls(next(loading.read_rules(session, Arguments(command))).shape.rule)
+            except RuleError as error:
+                yield error
+            except CommandError:
+                continue  # it depends on a setting that was not made

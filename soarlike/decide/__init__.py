@@ -1,0 +1,1 @@
+"""Preference semantics, impasses, the goal stack, selection and cooling."""

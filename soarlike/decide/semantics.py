@@ -1,0 +1,155 @@
+"""Preference semantics: from the preferences for a state's operator to a choice or an impasse."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Proposal, Slot, Wme
+from soarlike.memory.preferences import (
+    ACCEPTABLE,
+    BEST,
+    BETTER,
+    BINARY_INDIFFERENT,
+    INDIFFERENT,
+    NUMERIC,
+    PROHIBIT,
+    REJECT,
+    REQUIRE,
+    WORSE,
+    WORST,
+    Preference,
+)
+from soarlike.memory.symbols import Symbol
+
+NO_IMPASSE: Final = 0
+CONSTRAINT_FAILURE: Final = 1
+CONFLICT: Final = 2
+TIE: Final = 3
+STATE_NO_CHANGE: Final = 4
+OPERATOR_NO_CHANGE: Final = 5
+
+
+@final
+class Outcome:
+    """With no impasse, any of the candidates may be selected."""
+
+    def __init__(self, impasse: i64, candidates: list[Proposal], used_tables: bool) -> None:
+        self.impasse = impasse
+        self.candidates = candidates
+        # Whether the outcome would have been another without the RL rules, or could be with more.
+        self.used_tables = used_tables
+
+
+def resolve(slot: Slot, listing: Wme, tables: ValueTables) -> Outcome:
+    """Apply the preference filters in order, until one settles the choice."""
+    candidates, kinds = _gather(slot)
+    if kinds & REQUIRE:
+        return _require(candidates)
+    candidates = _prohibit_and_reject(candidates, kinds)
+    if not candidates:
+        return Outcome(STATE_NO_CHANGE, candidates, False)
+    if len(candidates) > 1 and kinds & (BETTER | WORSE):
+        beaten = _better_worse(candidates)
+        if len(beaten) == len(candidates):
+            return Outcome(CONFLICT, candidates, False)
+        candidates = [it for it in candidates if it.value not in beaten]
+    if kinds & BEST:
+        candidates = [it for it in candidates if it.kinds & BEST] or candidates
+    if kinds & WORST:
+        candidates = [it for it in candidates if not it.kinds & WORST] or candidates
+    if len(candidates) == 1 or _indifferent(candidates):
+        return Outcome(NO_IMPASSE, candidates, False)
+    add_learned_values(slot, listing, tables)
+    return Outcome(NO_IMPASSE if _indifferent(candidates) else TIE, candidates, True)
+
+
+def add_learned_values(slot: Slot, listing: Wme, tables: ValueTables) -> None:
+    """Give the proposals the numeric preferences of the RL rules that match them now."""
+    tables.look_up(listing, slot)
+    for index in range(len(tables.rules)):
+        proposal = tables.valued[index]
+        proposal.kinds |= NUMERIC
+        proposal.total += tables.rules[index].value()
+        proposal.numbers += 1
+        proposal.is_learned = True
+
+
+def _gather(slot: Slot) -> tuple[list[Proposal], i64]:
+    """Sum up each operator's preferences. Returns the proposed ones and all kinds in play."""
+    proposed: list[Proposal] = []
+    all_kinds: i64 = 0
+    wme = slot.first
+    while isinstance(wme, Proposal):
+        wme.kinds = wme.numbers = 0
+        wme.total = 0.0
+        wme.is_learned = False
+        preference = wme.first_preference
+        while preference is not None:
+            wme.kinds |= preference.kind
+            if preference.kind == NUMERIC:
+                _add_number(wme, preference)
+            preference = preference.next
+        if wme.kinds & (ACCEPTABLE | REQUIRE):
+            proposed.append(wme)
+            all_kinds |= wme.kinds
+        wme = wme.next
+    return proposed, all_kinds
+
+
+def _add_number(proposal: Proposal, preference: Preference) -> None:
+    proposal.numbers += 1
+    rule = None if preference.instantiation is None else preference.instantiation.production
+    if rule is not None and rule.plan.is_rl:
+        proposal.total += rule.value()
+        proposal.is_learned = True
+    elif preference.referent is not None:
+        proposal.total += preference.referent.number
+
+
+def _require(proposed: list[Proposal]) -> Outcome:
+    required = [it for it in proposed if it.kinds & REQUIRE]
+    fails = len(required) > 1 or required[0].kinds & PROHIBIT != 0
+    return Outcome(CONSTRAINT_FAILURE if fails else NO_IMPASSE, required, False)
+
+
+def _prohibit_and_reject(candidates: list[Proposal], kinds: i64) -> list[Proposal]:
+    if not kinds & (PROHIBIT | REJECT):
+        return candidates
+    return [it for it in candidates if not it.kinds & (PROHIBIT | REJECT)]
+
+
+def _better_worse(candidates: list[Proposal]) -> set[Symbol]:
+    """The candidates that are worse than another."""
+    operators = {it.value for it in candidates}
+    beaten: set[Symbol] = set()
+    for candidate in candidates:
+        for preference in candidate.preferences():
+            other = preference.referent
+            if other is None or other is candidate.value or other not in operators:
+                continue
+            if preference.kind == BETTER or preference.kind == WORSE:
+                beaten.add(other if preference.kind == BETTER else candidate.value)
+    return beaten
+
+
+def _indifferent(candidates: list[Proposal]) -> bool:
+    for candidate in candidates:
+        if not candidate.kinds & (INDIFFERENT | NUMERIC):
+            for other in candidates:
+                if other is not candidate and not (
+                    _says_indifferent(candidate, other) or _says_indifferent(other, candidate)
+                ):
+                    return False
+    return True
+
+
+def _says_indifferent(candidate: Proposal, other: Proposal) -> bool:
+    preference = candidate.first_preference if candidate.kinds & BINARY_INDIFFERENT else None
+    while preference is not None:
+        if preference.kind == BINARY_INDIFFERENT and preference.referent is other.value:
+            return True
+        preference = preference.next
+    return False

@@ -1,0 +1,99 @@
+"""The exceptions that soarlike raises, and the places in text that they point to."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A text that is being read, and the name by which messages call it."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A stretch of a source, from one offset up to another."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+    def excerpt(self) -> list[str]:
+        """The line itself, or the nearby part of a long one, with the stretch underlined."""
+        text = self.source.text
+        first = max(self.start - self.column + 1, self.start - 100)
+        shown = text[first : self.start + 100].partition("\n")[0].replace("\t", " ").rstrip()
+        indent = self.start - first
+        width = max(1, min(self.end - self.start, len(shown) - indent))
+        number = str(self.line)
+        return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * indent}{'^' * width}"]
+
+
+def report(message: str, place: Place | None = None, hint: str = "") -> str:
+    """Lay out an error or a warning: what is wrong, where, and how to mend it."""
+    details = [str(place), *place.excerpt()] if place else []
+    return "\n  ".join([message, *details, *hint.splitlines()])
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or else lists them if they are few."""
+    words = list(known)
+    if close := difflib.get_close_matches(word, words, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Known: {', '.join(words)}." if 0 < len(words) <= 30 else ""
+
+
+class SoarlikeError(Exception):
+    """The base of every error that soarlike raises on purpose."""
+
+    def __init__(self, message: str, place: Place | None = None, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.place = place
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return report(self.message, self.place, self.hint)
+
+
+class RuleError(SoarlikeError):
+    """A rule, or the text around it, cannot be read."""
+
+
+class CommandError(SoarlikeError):
+    """A command is unknown, or cannot do what it was asked."""
+
+
+class RunError(SoarlikeError):
+    """A running agent cannot go on."""
+
+
+class InputError(SoarlikeError):
+    """Data cannot be put on the input link."""
+
+
+class ManyErrors(SoarlikeError):  # noqa: N818
+    """Several errors in one file. The place and hint are those of the first."""
+
+    def __init__(self, errors: Sequence[SoarlikeError]) -> None:
+        super().__init__(errors[0].message, errors[0].place, errors[0].hint)
+        self.errors = list(errors)
+
+    def __str__(self) -> str:
+        return "\nerror: ".join(map(str, self.errors))

@@ -1,0 +1,1 @@
+"""The decision cycle, firing, input and output, and events."""

@@ -1,0 +1,213 @@
+"""The kernel: its parts put together, and the five phases of the decision cycle."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
+from soarlike.decide.exploration import Exploration
+from soarlike.decide.goals import GoalStack
+from soarlike.decide.semantics import NO_IMPASSE
+from soarlike.errors import RunError
+from soarlike.kernel import signals
+from soarlike.kernel.deciding import Decider
+from soarlike.kernel.elaboration import Elaborator
+from soarlike.kernel.events import Events
+from soarlike.kernel.firing import Firer
+from soarlike.kernel.functions import Scene
+from soarlike.kernel.io import Input, Output
+from soarlike.kernel.limits import APPLY, DECISION, INPUT, OUTPUT, PHASES, PROPOSE, Limits
+from soarlike.kernel.results import Results
+from soarlike.kernel.rulebase import RuleBase
+from soarlike.kernel.runs import Runs
+from soarlike.kernel.updating import Updater
+from soarlike.learn.learner import Learner
+from soarlike.match.agenda import Agenda
+from soarlike.match.rete import Rete
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Identifier
+from soarlike.memory.working import WorkingMemory
+
+
+@final
+class Kernel:
+    def __init__(self, seed: int | None) -> None:
+        self.random = Random(seed)
+        self.events = events = Events()
+        self.limits = limits = Limits()
+        self.exploration = exploration = Exploration(self.random)
+        self.hierarchy = hierarchy = Hierarchy(exploration.temperature.parameter)
+        self.memory = memory = WorkingMemory()
+        self.learner = learner = Learner(memory.symbols, hierarchy)
+        self.agenda = agenda = Agenda(memory)
+        rete = Rete(memory.root, agenda)
+        tables = ValueTables(memory.root)
+        self.rules = RuleBase(memory, rete, tables, learner)
+        self.stack = stack = GoalStack(memory, rete, learner)
+        io = _open_io(memory, stack)
+        self._input = Input(memory, io)
+        results = Results(memory, stack, rete, agenda)
+        firer = Firer(Scene(memory, events, self.random), self.rules, results, rete)
+        self.updater = updater = Updater(
+            memory, stack, rete, tables, agenda, firer, Output(memory, io), events
+        )
+        self.decider = Decider(stack, tables, exploration, hierarchy, learner, updater, firer, limits)
+        self.runs = Runs(memory, stack, hierarchy, learner, firer, updater)
+        self._elaborator = Elaborator(
+            stack, agenda, tables, firer, updater, self.decider, self.runs, hierarchy, limits, events
+        )
+        self.phase: i64 = INPUT
+        updater.update()
+
+    def initialize(self) -> None:
+        """Empty working memory. The rules, their values and the settings stay."""
+        memory = self.memory
+        self.runs.release()
+        self.stack.close_top()
+        self.updater.update()
+        memory.restart_numbering()
+        self.events.restart()
+        self.stack.open_top()
+        io = _open_io(memory, self.stack)
+        self._input = Input(memory, io)
+        self.updater.output = Output(memory, io)
+        self.runs.name_top()
+        self.updater.update()
+        self.phase = INPUT
+
+    def run(self, decisions: i64) -> None:
+        """Run for so many decisions, or with -1 until stopped, and on to the stop phase."""
+        events = self.events
+        events.interruption = ""
+        last = events.decisions + decisions
+        while not events.halted and not events.interruption:
+            if decisions >= 0 and events.decisions >= last:
+                if decisions == 0 or self.phase == self.limits.stop_phase.index:
+                    return
+            self.run_phase()
+
+    def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
+        """Show an input, run until an output phase finds new commands, and return them."""
+        events = self.events
+        self._show(data)
+        output = self.updater.output
+        last = events.decisions + limit
+        while not events.halted and not events.interruption:
+            self.run_phase()
+            if self.phase == INPUT and (output.new or events.decisions >= last):
+                break
+        self._raise_fault()
+        if output.new:
+            return output.take()
+        raise self._no_command(limit)
+
+    def end_episode(self, data: Mapping[str, Any], truncated: bool) -> None:
+        """Show the last input, learn from it, and leave no operator selected."""
+        if not self.events.halted:
+            judged = self.runs.top_outcome
+            self._show(data)
+            self.run_phase()
+            self.run_phase()
+            if not self.events.halted and self.runs.top_outcome == judged:
+                self._end_top_run(truncated)
+        if self.events.halted:
+            self.initialize()
+        self.phase = INPUT
+        self.updater.output.new.clear()
+        self._raise_fault()
+
+    def run_phase(self) -> None:
+        events = self.events
+        phase = self.phase
+        if events.level >= 2:
+            events.observer.phase_began(PHASES[phase])
+        if phase == PROPOSE or phase == APPLY:
+            self._elaborator.elaborate(phase == APPLY)
+        elif phase == DECISION:
+            self._decide()
+        elif phase == INPUT:
+            self.updater.update()
+        else:
+            events.cycles += 1
+        self.phase = INPUT if phase == OUTPUT else phase + 1
+        if events.halted:
+            self.runs.halt()
+        elif self.agenda.interrupter is not None:
+            events.interruption = f"Interrupt received: {self.agenda.interrupter.name} matches."
+            self.agenda.interrupter = None
+        if phase == OUTPUT and events.cycles & 255 == 0:
+            signals.poll()
+
+    def _decide(self) -> None:
+        events = self.events
+        goal = self.decider.decide()
+        events.decisions += 1
+        self.exploration.decay()
+        if goal is not None and goal.selection is None:
+            if self.hierarchy.in_use:
+                self.runs.name_substate(goal)
+            if goal.level > self.limits.max_goal_depth.value:
+                events.interruption = (
+                    f"System halted: the goal stack is deeper than max-goal-depth "
+                    f"({self.limits.max_goal_depth.value})."
+                )
+        self.updater.update()
+        if goal is not None and events.level >= 1:
+            events.observer.decided(events.decisions, goal)
+
+    def _show(self, data: Mapping[str, Any]) -> None:
+        self.events.interruption = ""
+        self.events.fault = None
+        while self.phase != INPUT and not self.events.halted:
+            self.run_phase()
+        self._input.show(data)
+        self.learner.steps += 1
+
+    def _end_top_run(self, truncated: bool) -> None:
+        top, learner = self.stack.top, self.learner
+        if truncated:
+            for goal in self.stack.goals() if top.child is not None else []:
+                learner.drop(goal)
+        self.stack.deselect(top)
+        self.updater.update()
+        if truncated and learner.settings.learning.on:
+            outcome = self.decider.candidates(top)
+            offers = outcome.candidates
+            if outcome.impasse == NO_IMPASSE and any(offer.is_learned for offer in offers):
+                self.decider.bootstrap(top, offers, self.decider.choose(top, offers))
+            learner.drop(top)
+        learner.finish(top, CUT_OFF if truncated else FAILURE)
+
+    def _raise_fault(self) -> None:
+        fault, self.events.fault = self.events.fault, None
+        if fault is not None:
+            raise fault
+
+    def _no_command(self, limit: i64) -> RunError:
+        events = self.events
+        if events.halted:
+            hint = 'A halt lasts until command("soar init").'
+            return RunError("the agent has halted, so it gives no command", hint=hint)
+        hint = "A rule must add an element to the output link, as in (<out> ^action.name north)."
+        if self.stack.bottom.level > self.limits.max_goal_depth.value:
+            stuck = self.stack.bottom
+            while stuck.parent is not None and stuck.selection is None:
+                stuck = stuck.parent
+            cause = "no operator is selected"
+            if stuck.selection is not None:
+                cause = f"nothing applies {stuck.selection.value.text()}"
+            message = f"the agent gives no command: {cause}, and its substates have no end"
+            return RunError(message, hint=hint)
+        if events.interruption:
+            return RunError("the agent was interrupted before it gave a command")
+        return RunError(f"the agent gave no command in {limit} decisions", hint=hint)
+
+
+def _open_io(memory: WorkingMemory, stack: GoalStack) -> Identifier:
+    io = memory.serial("I").identifier(1)
+    memory.provide(stack.top.state, memory.symbols.string("io"), io)
+    return io

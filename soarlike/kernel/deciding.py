@@ -1,0 +1,162 @@
+"""The decision phase, and the check that earlier decisions still follow from the preferences."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.cooling import Hierarchy
+from soarlike.decide.exploration import Exploration
+from soarlike.decide.goals import Goal, GoalStack
+from soarlike.decide.semantics import (
+    NO_IMPASSE,
+    OPERATOR_NO_CHANGE,
+    STATE_NO_CHANGE,
+    Outcome,
+    add_learned_values,
+    resolve,
+)
+from soarlike.kernel.firing import Firer
+from soarlike.kernel.limits import Limits
+from soarlike.kernel.updating import Updater
+from soarlike.learn.learner import Learner
+from soarlike.learn.update import Q_LEARNING
+from soarlike.match.production import Production
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Proposal
+
+
+@final
+class Decider:
+    def __init__(
+        self,
+        stack: GoalStack,
+        tables: ValueTables,
+        exploration: Exploration,
+        hierarchy: Hierarchy,
+        learner: Learner,
+        updater: Updater,
+        firer: Firer,
+        limits: Limits,
+    ) -> None:
+        self._stack = stack
+        self._tables = tables
+        self._exploration = exploration
+        self._hierarchy = hierarchy
+        self._learner = learner
+        self._updater = updater
+        self._firer = firer
+        self._limits = limits
+
+    def decide(self) -> Goal | None:
+        """Make one decision, in the highest goal that allows one.
+
+        Returns the goal that has a new operator, or the new goal, or None if the agent waits.
+        """
+        goal = self._stack.top
+        while True:
+            child = goal.child
+            if goal.selection is None and (child is None or goal.proposals.changes != goal.decided):
+                outcome = self.candidates(goal)
+                if outcome.impasse == NO_IMPASSE:
+                    self.commit(goal, outcome.candidates, self.choose(goal, outcome.candidates))
+                    return goal
+                if child is None or child.impasse != outcome.impasse:
+                    return self._impasse(goal, outcome.impasse, outcome.candidates)
+                self._stack.list_items(child, outcome.candidates)
+            if child is None:
+                return self._impasse(goal, OPERATOR_NO_CHANGE, [])
+            goal = child
+
+    def candidates(self, goal: Goal) -> Outcome:
+        """The first step of a decision: the operators in the running, with their values."""
+        outcome = self._resolve(goal)
+        goal.decided = goal.proposals.changes
+        if self._tables.size and outcome.candidates:
+            if not outcome.used_tables:
+                add_learned_values(goal.proposals, goal.listing, self._tables)
+            for rule in self._tables.rules:
+                self._firer.count(rule)
+        return outcome
+
+    def choose(self, goal: Goal, candidates: list[Proposal]) -> Proposal:
+        return self._exploration.choose(candidates, self._hierarchy.temperature(goal.task))
+
+    def commit(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
+        """The second step: learn from what is on offer, and select."""
+        learning = self._learner.settings.learning.on
+        if learning:
+            self.bootstrap(goal, candidates, chosen)
+        self._stack.pop_below(goal)
+        self._stack.select(goal, chosen)
+        if learning:
+            self._learner.chose(goal, self._rules_for(chosen))
+        else:
+            self._learner.drop(goal)
+
+    def bootstrap(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
+        exploration, learner = self._exploration, self._learner
+        target = chosen
+        if learner.settings.policy.index == Q_LEARNING:
+            target = exploration.best(candidates)
+        learner.collect()
+        learner.bootstrap(goal, exploration.value(target), target.is_learned)
+        if exploration.value(chosen) != exploration.value(target):
+            learner.cut_traces(goal)
+
+    def first_inconsistent(self, level: i64) -> Goal | None:
+        """The highest goal, down to this level, whose decision would now be another."""
+        goal: Goal | None = self._stack.top
+        while goal is not None and goal.level <= level:
+            if goal.proposals.changes != goal.checked and not self._is_consistent(goal):
+                return goal
+            goal = goal.child
+        return None
+
+    def _is_consistent(self, goal: Goal) -> bool:
+        selection, child = goal.selection, goal.child
+        if selection is None and child is None:
+            return True
+        outcome = self._resolve(goal)
+        consistent = False
+        if selection is not None:
+            for candidate in outcome.candidates:
+                if candidate.value is selection.value:
+                    consistent = outcome.impasse == NO_IMPASSE
+        elif child is not None and child.impasse != STATE_NO_CHANGE:
+            consistent = child.impasse == outcome.impasse
+        if not consistent:
+            goal.checked = -1
+        return consistent
+
+    def _resolve(self, goal: Goal) -> Outcome:
+        outcome = resolve(goal.proposals, goal.listing, self._tables)
+        goal.checked = goal.proposals.changes
+        goal.tables_seen = self._tables.changes if outcome.used_tables else -1
+        return outcome
+
+    def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal | None:
+        if goal.child is not None:
+            self._stack.pop_below(goal)
+            self._updater.update()
+        if impasse == STATE_NO_CHANGE and self._limits.wait_snc.on:
+            return None
+        substate = self._stack.push(impasse)
+        self._stack.list_items(substate, candidates)
+        return substate
+
+    def _rules_for(self, chosen: Proposal) -> list[Production]:
+        rules: list[Production] = []
+        if chosen.is_learned:
+            tables = self._tables
+            for index in range(len(tables.rules)):
+                if tables.valued[index] is chosen:
+                    rules.append(tables.rules[index])
+            preference = chosen.first_preference
+            while preference is not None:
+                maker = preference.instantiation
+                if maker is not None and maker.production and maker.production.plan.is_rl:
+                    rules.append(maker.production)
+                preference = preference.next
+        return rules

@@ -1,0 +1,31 @@
+"""Goal dependency sets: the elements of higher states on which a substate's o-support rests."""
+
+from __future__ import annotations
+
+from soarlike.kernel.results import made_at
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.preferences import Instantiation
+
+
+def depend(state: Identifier, instantiation: Instantiation) -> None:
+    """Add to a state's set all that an instantiation tested above it, directly or not."""
+    unexplored = [instantiation]
+    while unexplored:
+        explored = unexplored.pop()
+        if explored.in_dependency_set:
+            continue
+        explored.in_dependency_set = True
+        for wme in explored.token.matched():
+            if wme.identifier.level < state.level:
+                _include(wme, state)
+                continue
+            # What a local o-supported element rests on is in the set already.
+            local = made_at(wme.source, state.level)
+            if local is not None and local.instantiation is not None and not local.o_supported:
+                unexplored.append(local.instantiation)
+
+
+def _include(wme: Wme, state: Identifier) -> None:
+    holder = wme.dependent
+    if holder is None or not holder.is_state or holder.level > state.level:
+        wme.dependent = state

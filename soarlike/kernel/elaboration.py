@@ -1,0 +1,183 @@
+"""The waves of firing and retraction that make up the proposal and application phases.
+
+The highest state with anything to do goes first. Its elaborations and retractions come before
+its operator's applications, and once they have settled its decision is checked.
+"""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.cooling import Hierarchy
+from soarlike.decide.goals import Goal, GoalStack
+from soarlike.kernel import signals
+from soarlike.kernel.deciding import Decider
+from soarlike.kernel.events import Events
+from soarlike.kernel.firing import Firer
+from soarlike.kernel.limits import Limits
+from soarlike.kernel.runs import Runs
+from soarlike.kernel.updating import Updater
+from soarlike.match.agenda import Agenda, Queue
+from soarlike.match.production import Production
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Identifier
+from soarlike.memory.preferences import MATCHED, UNMATCHED, Instantiation
+
+
+@final
+class Elaborator:
+    def __init__(
+        self,
+        stack: GoalStack,
+        agenda: Agenda,
+        tables: ValueTables,
+        firer: Firer,
+        updater: Updater,
+        decider: Decider,
+        runs: Runs,
+        hierarchy: Hierarchy,
+        limits: Limits,
+        events: Events,
+    ) -> None:
+        self._stack = stack
+        self._agenda = agenda
+        self._tables = tables
+        self._firer = firer
+        self._updater = updater
+        self._decider = decider
+        self._runs = runs
+        self._hierarchy = hierarchy
+        self._limits = limits
+        self._events = events
+
+    def elaborate(self, applying: bool) -> None:
+        """Fire waves until quiescence. Only while `applying` do rules with o-support fire."""
+        waves: i64 = 0
+        previous: Goal | None = None
+        applied = applying  # whether the last wave was one of applications
+        while True:
+            due = self._runs.is_due or self._updater.stale is not None
+            goal = self._highest_active(self._stack.top, applying and not due)
+            if goal is None or self._events.halted:
+                if not self._quiesce(applied) or self._events.halted:
+                    return
+                previous, applied = None, False
+                continue
+            if waves >= self._limits.max_elaborations.value:
+                self._give_up(goal)
+                return
+            if previous is not None and not self._check_between(previous, goal, applied):
+                return
+            applied = not self._has_elaborations(goal)
+            self._wave(goal, applied, applying)
+            previous = goal
+            waves += 1
+
+    def _has_elaborations(self, goal: Goal) -> bool:
+        pending = self._agenda.at(goal.level)
+        if pending.elaborations.waiting or pending.retractions.waiting:
+            return True
+        # RL rules that would have fired or retracted, were they not in a table.
+        return goal.tables_seen >= 0 and goal.tables_seen != self._tables.changes
+
+    def _highest_active(self, goal: Goal | None, applying: bool) -> Goal | None:
+        while goal is not None and not self._has_elaborations(goal):
+            if applying and self._agenda.at(goal.level).applications.waiting:
+                break
+            goal = goal.child
+        return goal
+
+    def _quiesce(self, applied: bool) -> bool:
+        """Check the whole stack. Returns whether a declared goal has ended, leaving more to do."""
+        if not self._hierarchy.in_use:
+            if not applied:
+                self._check(self._stack.bottom.level)
+            return False
+        self._runs.settle()
+        if not self._updater.has_changes():
+            goal = self._decider.first_inconsistent(self._stack.bottom.level)
+            if goal is None:
+                return False
+            self._stack.deselect(goal)
+        self._updater.update()
+        return True
+
+    def _check_between(self, previous: Goal, goal: Goal, applied: bool) -> bool:
+        """Check decisions where activity passes from one goal to another. False ends the phase."""
+        if goal.level < previous.level:
+            previous.interrupted = not applied
+            return self._check(goal.level)
+        if not applied and not self._has_elaborations(previous) and not self._check(previous.level):
+            return False
+        resumes, goal.interrupted = goal.interrupted, False
+        return not resumes or self._has_elaborations(goal) or self._check(goal.level)
+
+    def _check(self, level: i64) -> bool:
+        goal = self._decider.first_inconsistent(level)
+        if goal is None:
+            return True
+        if self._hierarchy.in_use:
+            self._runs.is_due = True
+            return True
+        self._stack.deselect(goal)
+        self._updater.update()
+        return False
+
+    def _wave(self, goal: Goal, applications: bool, applying: bool) -> None:
+        """Fire in a goal, and in those below as far as they cannot disturb a higher one."""
+        firing: Goal | None = goal
+        protected: i64 = 0
+        while firing is not None:
+            queue = self._agenda.at(firing.level).firings(applications)
+            if queue.waiting or firing is goal:
+                self._fire(queue, protected)
+                protected = firing.level
+                firing.forget_removed_results()
+            firing = self._highest_active(firing.child, applying)
+        if goal.tables_seen >= 0 and goal.tables_seen != self._tables.changes:
+            goal.tables_seen = self._tables.changes
+            goal.proposals.changes += 1
+        retractions = self._agenda.at(goal.level).retractions
+        if retractions.waiting:
+            for instantiation in retractions.take():
+                if instantiation.status == UNMATCHED and not self._runs.postpones(goal, instantiation):
+                    self._firer.retract(instantiation)
+        self._updater.update()
+        self._events.waves += 1
+        if self._events.waves & 63 == 0:
+            signals.poll()
+
+    def _fire(self, queue: Queue, protected: i64) -> None:
+        if not queue.waiting:
+            return
+        for instantiation in queue.take():
+            production = instantiation.production
+            if instantiation.status != MATCHED or production is None:
+                continue
+            if protected and _writes_at_or_above(instantiation, production, protected):
+                queue.add(instantiation)
+            else:
+                self._firer.fire(instantiation, production)
+        self._firer.assert_preferences()
+
+    def _give_up(self, goal: Goal) -> None:
+        pending = self._agenda.at(goal.level)
+        waiting = pending.elaborations.members + pending.retractions.members
+        names = {it.production.name: 0 for it in waiting + pending.applications.members if it.production}
+        self._events.observer.warned(
+            f"warning: reached max-elaborations ({self._limits.max_elaborations.value}), "
+            f"so the phase ends with rules still firing: {', '.join(list(names)[:5])}"
+        )
+        if self._hierarchy.in_use:
+            self._quiesce(False)
+
+
+def _writes_at_or_above(instantiation: Instantiation, production: Production, level: i64) -> bool:
+    if not production.plan.is_template:
+        for location in production.plan.written:
+            subject = location.read(instantiation.token)
+            if isinstance(subject, Identifier) and subject.level <= level:
+                return True
+    return False

@@ -1,0 +1,66 @@
+"""What a running agent reports, and how it asks to stop."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from soarlike.decide.goals import Goal
+from soarlike.errors import RunError
+from soarlike.match.production import Production
+from soarlike.memory.elements import Wme
+from soarlike.memory.preferences import Preference
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Observer:
+    """Hears of events and does nothing. It must not change the agent while it listens."""
+
+    def wrote(self, text: str) -> None:
+        """A rule has called `write`."""
+
+    def warned(self, text: str) -> None:
+        """Something is amiss, but the agent goes on."""
+
+    def decided(self, number: int, goal: Goal) -> None:
+        """Level 1: the goal has a new operator or, if it has none, is itself new."""
+
+    def phase_began(self, name: str) -> None:
+        """Level 2."""
+
+    def fired(self, production: Production) -> None:
+        """Level 3. For a rule in a value table, this is when a decision reads it."""
+
+    def retracted(self, production: Production) -> None:
+        """Level 3."""
+
+    def element_changed(self, wme: Wme, added: bool) -> None:
+        """Level 4."""
+
+    def preferred(self, preference: Preference) -> None:
+        """Level 5."""
+
+
+@final
+class Events:
+    def __init__(self) -> None:
+        self.observer = Observer()
+        # The observer hears of events up to this level.
+        self.level: i64 = 0
+        # The first action that could not be carried out. As in Soar, such an action is skipped.
+        self.fault: RunError | None = None
+        self.halted = False
+        # Why the run should stop at the end of this phase, if it should.
+        self.interruption = ""
+        self.decisions: i64 = 0
+        self.cycles: i64 = 0
+        self.waves: i64 = 0
+        self.firings: i64 = 0
+        self.additions: i64 = 0
+        self.removals: i64 = 0
+
+    def restart(self) -> None:
+        self.halted = False
+        self.decisions = self.cycles = self.waves = 0
+        self.firings = self.additions = self.removals = 0

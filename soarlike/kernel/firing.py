@@ -1,0 +1,156 @@
+"""Fires instantiations into preferences, and retracts them."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.errors import RunError
+from soarlike.kernel.functions import Scene, call
+from soarlike.kernel.results import Results
+from soarlike.kernel.rulebase import RuleBase
+from soarlike.match.production import Effect, Operand, Production
+from soarlike.match.rete import Rete
+from soarlike.memory.elements import Identifier
+from soarlike.memory.preferences import (
+    ACCEPTABLE,
+    BINARY_INDIFFERENT,
+    FIRED,
+    GONE,
+    NUMERIC,
+    REJECT,
+    Instantiation,
+    Preference,
+)
+from soarlike.memory.symbols import Symbol
+
+
+@final
+class Firer:
+    def __init__(self, scene: Scene, rules: RuleBase, results: Results, rete: Rete) -> None:
+        self._scene = scene
+        self._memory = scene.memory
+        self._events = scene.events
+        self._rules = rules
+        self._results = results
+        self._rete = rete
+        self._made: list[Preference] = []
+        self._new_identifiers: list[Identifier] = []
+
+    def fire(self, instantiation: Instantiation, production: Production) -> None:
+        """Carry out the actions. Their preferences wait for `assert_preferences`."""
+        instantiation.status = FIRED
+        self.count(production)
+        if production.plan.is_template:
+            self._rules.fill_template(production, instantiation.token)
+            return
+        first = len(self._made)
+        self._new_identifiers.clear()
+        for effect in production.plan.effects:
+            try:
+                self._carry_out(effect, instantiation, production)
+            except RunError as error:
+                self._skip(production, error.message)
+        if instantiation.level > 1 and len(self._made) > first:
+            self._results.justify(instantiation.level, self._made, first)
+
+    def count(self, production: Production) -> None:
+        production.firings += 1
+        self._events.firings += 1
+        if self._events.level >= 3:
+            self._events.observer.fired(production)
+
+    def assert_preferences(self) -> None:
+        """Rejects with o-support go first, so a value that is also added anew stays."""
+        for preference in self._made:
+            if preference.kind == REJECT and preference.o_supported:
+                self._memory.reject(preference)
+        for preference in self._made:
+            if preference.kind != REJECT or not preference.o_supported:
+                self._memory.add(preference)
+        self._made.clear()
+
+    def retract(self, instantiation: Instantiation) -> None:
+        instantiation.status = GONE
+        preference = instantiation.first_made
+        instantiation.first_made = None
+        while preference is not None:
+            self._memory.remove(preference)
+            following, preference.sibling = preference.sibling, None
+            preference = following
+        production = instantiation.production
+        if production is None:
+            self._rete.unwatch(instantiation)
+            return
+        if production.revivable is not None:
+            production.revivable.pop(tuple(instantiation.token.matched()), None)
+            if not production.revivable:
+                production.revivable = None
+        if self._events.level >= 3:
+            self._events.observer.retracted(production)
+
+    def _carry_out(self, effect: Effect, maker: Instantiation, production: Production) -> None:
+        if effect.subject is None:
+            self._call(effect.value, maker, production)
+            return
+        subject = self._evaluate(effect.subject, maker, production)
+        if not isinstance(subject, Identifier):
+            raise RunError(f"{subject.spelling()} is not an identifier, so it has no attributes")
+        attribute = self._evaluate(effect.attribute, maker, production)
+        value = self._evaluate(effect.value, maker, production)
+        kind = effect.kind
+        referent: Symbol | None = None
+        if effect.referent is not None:
+            referent = self._evaluate(effect.referent, maker, production)
+            if kind == BINARY_INDIFFERENT and referent.is_number():
+                kind = NUMERIC
+        if kind != ACCEPTABLE and kind != REJECT and not subject.is_state:
+            raise RunError(f"{subject.text()} is not a state, so it has no operator to prefer")
+        self._make(kind, subject, attribute, value, referent, maker)
+        if self._scene.copies:
+            for subject, attribute, value in self._scene.copies:
+                self._make(ACCEPTABLE, subject, attribute, value, None, maker)
+            self._scene.copies.clear()
+
+    def _make(
+        self,
+        kind: i64,
+        subject: Identifier,
+        attribute: Symbol,
+        value: Symbol,
+        referent: Symbol | None,
+        maker: Instantiation,
+    ) -> None:
+        preference = Preference(kind, subject, attribute, value, maker)
+        preference.referent = referent
+        maker.support(preference)
+        self._made.append(preference)
+        if self._events.level >= 5:
+            self._events.observer.preferred(preference)
+
+    def _evaluate(self, operand: Operand, maker: Instantiation, production: Production) -> Symbol:
+        if operand.constant is not None:
+            return operand.constant
+        if operand.location is not None:
+            return operand.location.read(maker.token)
+        if operand.serial is not None:
+            new = self._new_identifiers
+            while len(new) <= operand.new_index:
+                new.append(operand.serial.identifier(maker.level))
+            return new[operand.new_index]
+        if not operand.function:
+            return production.constants[-1]
+        value = self._call(operand, maker, production)
+        assert value is not None
+        return value
+
+    def _call(self, it: Operand, maker: Instantiation, production: Production) -> Symbol | None:
+        arguments = [self._evaluate(argument, maker, production) for argument in it.arguments]
+        return call(it.function, self._scene, arguments)
+
+    def _skip(self, production: Production, problem: str) -> None:
+        self._scene.copies.clear()
+        fault = RunError(f"{production.name} skips an action: {problem}", production.place)
+        self._events.fault = self._events.fault or fault
+        self._events.observer.warned(f"error: {fault}")

@@ -1,0 +1,192 @@
+"""The input link as a mirror of Python data, and the output link read back as such."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from soarlike.errors import InputError
+from soarlike.language.lexer import LARGEST
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.preferences import Preference
+from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import WorkingMemory
+
+MAX_DEPTH: Final = 100
+
+_LINK: Final = -1
+_HINT: Final = "Give numbers, strings, booleans or None, and dictionaries and lists of them."
+
+
+@final
+class _Attribute:
+    """What one key of a dictionary has put in working memory."""
+
+    def __init__(self, name: Symbol) -> None:
+        self.name = name
+        self.constants: list[Preference] = []
+        self.objects: list[_Object] = []
+        self.seen: i64 = 0
+
+
+@final
+class _Object:
+    def __init__(self, identifier: Identifier, link: Preference) -> None:
+        self.identifier = identifier
+        self.link = link
+        self.attributes: dict[object, _Attribute] = {}
+
+
+@final
+class Input:
+    """Only what differs from the last data is changed, so rules keep the matches they have."""
+
+    def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
+        self._memory = memory
+        self._root = self._object(io, memory.symbols.string("input-link"))
+        self._round: i64 = 0
+
+    def show(self, data: Mapping[str, Any]) -> None:
+        self._round += 1
+        self._mirror(self._root, data, 0)
+
+    def _object(self, owner: Identifier, attribute: Symbol) -> _Object:
+        identifier = self._memory.serial(attribute.text()).identifier(1)
+        return _Object(identifier, self._memory.provide(owner, attribute, identifier))
+
+    def _mirror(self, mirror: _Object, data: Mapping[str, Any], depth: i64) -> None:
+        if depth > MAX_DEPTH:
+            raise InputError(f"the input nests more than {MAX_DEPTH} deep, or contains itself")
+        items: dict[Any, Any] = data if isinstance(data, dict) else dict(data)
+        for key, value in items.items():
+            attribute = mirror.attributes.get(key)
+            if attribute is None:
+                attribute = mirror.attributes[key] = _Attribute(self._constant(key, key))
+            attribute.seen = self._round
+            self._assign(mirror.identifier, attribute, value, depth)
+        if len(mirror.attributes) > len(items):
+            for key, attribute in list(mirror.attributes.items()):
+                if attribute.seen != self._round:
+                    self._assign(mirror.identifier, attribute, None, depth)
+                    del mirror.attributes[key]
+
+    def _assign(self, owner: Identifier, attribute: _Attribute, value: object, depth: i64) -> None:
+        memory = self._memory
+        if isinstance(value, (str, int, float)) and len(attribute.constants) == 1:
+            if not attribute.objects:
+                old = attribute.constants[0]
+                symbol = self._constant(value, attribute.name.value)
+                if symbol is not old.value:
+                    memory.remove(old)
+                    attribute.constants[0] = memory.provide(owner, attribute.name, symbol)
+                return
+        objects: list[Mapping[str, Any]] = []
+        symbols: dict[Symbol, None] = {}
+        for member in _members(value):
+            if isinstance(member, Mapping):
+                objects.append(member)
+            elif member is not None:
+                symbols[self._constant(member, attribute.name.value)] = None
+
+        before = {preference.value: preference for preference in attribute.constants}
+        attribute.constants = [
+            before.pop(it) if it in before else memory.provide(owner, attribute.name, it)
+            for it in symbols
+        ]
+        for preference in before.values():
+            memory.remove(preference)
+        while len(attribute.objects) > len(objects):
+            memory.remove(attribute.objects.pop().link)
+        for index, member in enumerate(objects):
+            if index == len(attribute.objects):
+                attribute.objects.append(self._object(owner, attribute.name))
+            self._mirror(attribute.objects[index], member, depth + 1)
+
+    def _constant(self, value: object, key: object) -> Symbol:
+        symbols = self._memory.symbols
+        if isinstance(value, str):
+            return symbols.string(value if type(value) is str else "".join(value))
+        if isinstance(value, bool):
+            return symbols.string("true" if value else "false")
+        if type(value) is int and -1_000_000_000 < value < 1_000_000_000:
+            return symbols.integer(value)
+        if isinstance(value, Real):
+            if not abs(value) < LARGEST:  # type: ignore[operator]
+                raise InputError(f"the input {key} is {value}, which rules cannot compute with")
+            return symbols.constant(int(value) if isinstance(value, Integral) else float(value))
+        raise InputError(f"the input {key} cannot be a {type(value).__name__}", hint=_HINT)
+
+
+def _members(value: Any) -> list[object]:
+    """The values of a multi-valued attribute. A set's are sorted, so that runs repeat."""
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+        value = value.tolist()
+    if isinstance(value, (set, frozenset)):
+        return sorted(value, key=repr)
+    return list(value) if isinstance(value, (list, tuple)) else [value]
+
+
+@final
+class Output:
+    """A command is an element of the output link. It is new again when a rule adds to it."""
+
+    def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
+        self._memory = memory
+        link = memory.serial("I").identifier(1)
+        link.command = _LINK
+        memory.provide(io, memory.symbols.string("output-link"), link)
+        self._link = link
+        self._commands: dict[int, Wme] = {}
+        self.new: dict[Wme, None] = {}
+
+    def added(self, wme: Wme) -> None:
+        if wme.identifier is self._link:
+            self._commands[wme.timetag] = wme
+            self.new[wme] = None
+        elif wme.source is not None and not wme.source.architectural:
+            command = self._commands.get(wme.identifier.command)
+            if command is not None:
+                self.new[command] = None
+
+    def removing(self, wme: Wme) -> None:
+        if wme.identifier is self._link:
+            del self._commands[wme.timetag]
+            self.new.pop(wme, None)
+
+    def take(self) -> dict[str, Any]:
+        commands: dict[str, Any] = {}
+        mark = self._memory.new_mark()
+        for wme in self.new:
+            self._put(commands, wme, wme.timetag, mark, 0)
+        self.new.clear()
+        return commands
+
+    def _put(self, data: dict[Any, Any], wme: Wme, command: i64, mark: i64, depth: i64) -> None:
+        symbol = wme.value
+        value: object = symbol.value
+        if isinstance(symbol, Identifier):
+            value = self._read(symbol, command, mark, depth)
+        name = wme.attribute
+        key = name.text() if isinstance(name, Identifier) else name.value
+        if key not in data:
+            data[key] = value
+        elif isinstance(data[key], list):
+            data[key].append(value)
+        else:
+            data[key] = [data[key], value]
+
+    def _read(self, identifier: Identifier, command: i64, mark: i64, depth: i64) -> object:
+        """An identifier's elements. A state, or one that leads back to itself, gives its name."""
+        if identifier.is_state or identifier.mark == mark or depth > MAX_DEPTH:
+            return identifier.text()
+        identifier.mark = mark
+        if identifier is not self._link:
+            identifier.command = command
+        data: dict[Any, Any] = {}
+        for wme in reversed(identifier.elements()):
+            self._put(data, wme, command, mark, depth + 1)
+        identifier.mark = 0
+        return data

@@ -1,0 +1,175 @@
+"""Brings working memory into line with preference memory, and tells the matcher."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.goals import Goal, GoalStack
+from soarlike.kernel.dependencies import depend
+from soarlike.kernel.events import Events
+from soarlike.kernel.firing import Firer
+from soarlike.kernel.io import Output
+from soarlike.match.agenda import Agenda
+from soarlike.match.rete import Rete
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.preferences import UNMATCHED, Preference
+from soarlike.memory.working import WorkingMemory, reachable
+
+
+@final
+class Updater:
+    def __init__(
+        self,
+        memory: WorkingMemory,
+        stack: GoalStack,
+        rete: Rete,
+        tables: ValueTables,
+        agenda: Agenda,
+        firer: Firer,
+        output: Output,
+        events: Events,
+    ) -> None:
+        self.output = output
+        # The highest state whose dependency set has changed, if it is still there.
+        self.stale: Identifier | None = None
+        self._memory = memory
+        self._stack = stack
+        self._rete = rete
+        self._tables = tables
+        self._agenda = agenda
+        self._firer = firer
+        self._events = events
+        self._depth: i64 = 1
+        self._takes_census = False
+        self._spare: list[Wme] = []
+
+    def has_changes(self) -> bool:
+        return len(self._memory.changed) > 0
+
+    def update(self) -> None:
+        memory = self._memory
+        while memory.changed:
+            changed = memory.changed
+            memory.changed = self._spare
+            self._apply(changed)
+            changed.clear()
+            self._spare = changed
+            if memory.links.loose:
+                for identifier in memory.links.collect():
+                    memory.empty(identifier)
+            if self.stale is not None:
+                self.remove_stale(False)
+            self._retract_for_removed_goals()
+
+    def take_census(self) -> None:
+        """Keep every identifier listed on the root, for rules with a subject linked to no state."""
+        if not self._takes_census:
+            self._takes_census = True
+            for identifier in reachable([goal.state for goal in self._stack.goals()]):
+                self._memory.enrol(identifier)
+            self.update()
+
+    def remove_stale(self, even_if_declared: bool) -> None:
+        state = self.stale
+        parent = None if state is None or not state.is_state else self._stack.at(state.level).parent
+        if parent is not None:
+            if parent.has_task_below() and not even_if_declared:
+                return
+            self._stack.pop_below(parent)
+        self.stale = None
+
+    def _apply(self, changed: list[Wme]) -> None:
+        """Removals come first, since they spare the matcher work on the additions."""
+        memory = self._memory
+        deselected: Goal | None = None
+        for wme in changed:
+            wme.queued = False
+            source = memory.support(wme)
+            if source is not None:
+                wme.source = source
+                wme.queued = wme.timetag == 0
+            elif wme.timetag:
+                self._remove(wme)
+                if wme.slot.holds_proposals:
+                    deselected = self._higher_if_selected(wme, deselected)
+        for wme in changed:
+            if wme.queued and not wme.slot.holds_proposals:
+                self._add(wme)
+        for wme in changed:
+            if wme.queued and wme.slot.holds_proposals:
+                self._add(wme)
+            elif wme.first_preference is None:
+                memory.discard(wme)
+                if self._takes_census and not wme.identifier.records():
+                    memory.strike_off(wme.identifier)
+        # Only now, so that a substate that goes with its operator can read this wave's rewards.
+        if deselected is not None:
+            self._stack.deselect(deselected)
+
+    def _higher_if_selected(self, proposal: Wme, highest: Goal | None) -> Goal | None:
+        goal = self._stack.at(proposal.identifier.level)
+        if goal.selection is None or goal.selection.value is not proposal.value:
+            return highest
+        return goal if highest is None or goal.level < highest.level else highest
+
+    def _add(self, wme: Wme) -> None:
+        memory = self._memory
+        wme.queued = False
+        memory.timetags += 1
+        wme.timetag = memory.timetags
+        self._rete.add_wme(wme)
+        self._tables.notice(wme)
+        identifier = wme.identifier
+        if identifier.command:
+            self.output.added(wme)
+        if identifier.level > 1 and wme.source is not None and wme.source.o_supported:
+            self._depend(wme)
+        if identifier.level > 0:
+            if self._takes_census:
+                memory.enrol(identifier)
+            self._events.additions += 1
+            if self._events.level >= 4:
+                self._events.observer.element_changed(wme, True)
+
+    def _depend(self, wme: Wme) -> None:
+        level = wme.identifier.level
+        preference: Preference | None = wme.first_preference
+        while preference is not None:
+            maker = preference.instantiation
+            if preference.o_supported and maker is not None and maker.level == level:
+                depend(self._stack.at(level).state, maker)
+            preference = preference.next
+
+    def _remove(self, wme: Wme) -> None:
+        identifier = wme.identifier
+        if identifier.level > 0:
+            self._events.removals += 1
+            if self._events.level >= 4:
+                self._events.observer.element_changed(wme, False)
+        if identifier.command:
+            self.output.removing(wme)
+        wme.timetag = 0
+        self._rete.remove_wme(wme)
+        self._tables.notice(wme)
+        # No result is traced through the top state, and its history would grow for ever.
+        if identifier.level <= 1:
+            wme.source = None
+        state = wme.dependent
+        if state is not None:
+            wme.dependent = None
+            stale = self.stale
+            if state.is_state and (stale is None or not stale.is_state or state.level < stale.level):
+                self.stale = state
+
+    def _retract_for_removed_goals(self) -> None:
+        depth = self._stack.bottom.level if self._stack.top.state.is_state else 0
+        if self._memory.changed and depth < self._depth:
+            return  # their tokens go with the changes that are still to come
+        for level in range(depth + 1, self._depth + 1):
+            for instantiation in self._agenda.at(level).retractions.take():
+                if instantiation.status == UNMATCHED:
+                    self._firer.retract(instantiation)
+        self._depth = depth

@@ -1,0 +1,1 @@
+"""Text to immutable rules and back."""

@@ -1,0 +1,153 @@
+"""The tokens of a rule, and the spelling of constants.
+
+Each token has a one-character kind, so the kinds of a rule form a short string. The grammar reads
+that string, and rules with the same string share one parse.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Final, final
+
+from soarlike.errors import Place, RuleError, Source
+from soarlike.language.script import BARS, QUOTES, SPACE
+
+Value = str | int | float
+
+ARROW: Final = "A"
+VARIABLE: Final = "v"
+STRING: Final = "c"
+NUMBER: Final = "n"
+STATE: Final = "s"  # the word state or impasse, which is a constant elsewhere
+FLAG: Final = "f"  # a word that starts with a colon, which is a constant elsewhere
+DOCUMENTATION: Final = "d"
+RELATION: Final = "r"  # one that cannot also be a preference
+PROPERTY: Final = "p"  # a test with no operand
+
+LARGEST: Final = 1e300
+LIKE_AN_IDENTIFIER: Final = re.compile(r"[A-Za-z][0-9]+")
+
+_KINDS: Final = {
+    **{mark: mark for mark in "(){}^,.+-<>=!~"},
+    **dict.fromkeys(["<>", "<=", ">=", "<=>", "@", "!@"], RELATION),
+    "@+": PROPERTY,
+    "@-": PROPERTY,
+    "<<": "[",
+    ">>": "]",
+    "-->": ARROW,
+    "state": STATE,
+    "impasse": STATE,
+}
+# What typesetting makes of the caret, the minus sign and the tilde.
+_TYPESET: Final = str.maketrans("\u02c6\u2010\u2011\u2012\u2013\u2014\u2212\u02dc", "^------~")
+_LETTER: Final = rf"[^{SPACE}\x00-\x1f(){{}}\[\]^\u02c6,!~\u02dc|\"“”\#;'`\\]"
+_TOKEN: Final = re.compile(
+    rf"(?:[{SPACE};]++|\#[^\n]*+)*+({_LETTER}++|{BARS}|{QUOTES}|!@|.|$)", re.S
+)
+_WORD: Final = re.compile(rf"{_LETTER}+")
+_INTEGER: Final = re.compile(r"[+-]?[0-9]+")
+_FLOAT: Final = re.compile(r"[+-]?(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_PLAIN: Final = re.compile(r"(?![A-Za-z][0-9]+$)\w[\w*/$%&?=<>+@-]*|\*[\w*/-]+")
+_ESCAPE: Final = re.compile(r"\\(.)", re.S)
+
+
+@final
+class Token:
+    def __init__(
+        self, kind: str, text: str, value: Value, source: Source, start: int, end: int
+    ) -> None:
+        self.kind = kind
+        self.text = text
+        self.value = value
+        self.source = source
+        self.start = start
+        self.end = end
+
+    @property
+    def place(self) -> Place:
+        return Place(self.source, self.start, self.end)
+
+
+def tokenize(source: Source, start: int, end: int) -> list[Token]:
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(source.text, start, end):
+        text = found[1]
+        if not text:
+            break
+        stop = found.end()
+        begin = stop - len(text)
+        if "." in text and len(text) > 1 and _is_path(text, tokens, begin):
+            for part in re.split(r"(\.)", text):
+                if part:
+                    tokens.append(_token(part, source, begin, begin + len(part)))
+                    begin += len(part)
+        else:
+            tokens.append(_token(text, source, begin, stop))
+    return tokens
+
+
+def _is_path(word: str, before: list[Token], start: int) -> bool:
+    """Whether the dots in a word join attributes. In a value they are part of the value."""
+    if word[0] in '|"“' or not before:
+        return False
+    if word[0] == "." and before[-1].end == start and before[-1].kind in "}c":
+        return True
+    if _FLOAT.fullmatch(word):
+        return False
+    if before[-1].kind in "^." or word.startswith((".", ">>.")) and not word.startswith("./"):
+        return True
+    return len(before) > 1 and before[-1].kind in "r<>" and before[-2].kind in "^."
+
+
+def _token(text: str, source: Source, start: int, end: int) -> Token:
+    first = text[0]
+    if first in '|"“' and len(text) > 1:
+        inside = _ESCAPE.sub(r"\1", text[1:-1])
+        return Token(STRING if first == "|" else DOCUMENTATION, text, inside, source, start, end)
+    if not text.isascii():
+        text = text.translate(_TYPESET)
+        text = "-->" if text == "->" else text
+    value: Value = text
+    kind = _KINDS.get(text)
+    if kind is not None:
+        pass
+    elif first == "<" and text[-1] == ">":
+        kind = VARIABLE
+    elif (number := read_number(text)) is not None:
+        if not -LARGEST < number < LARGEST:
+            hint = f"Numbers lie within ±{LARGEST:g}."
+            raise RuleError("this number is too large", Place(source, start, end), hint)
+        kind, value = NUMBER, number
+    elif _WORD.match(text):
+        kind = FLAG if first == ":" else STRING
+        if LIKE_AN_IDENTIFIER.fullmatch(text):
+            value = text.upper()  # as in Soar, where b1 and B1 both read as |B1|
+    else:
+        hint = "Put text with such marks between bars, as in |it's [here]|."
+        if text in "[]":
+            hint = "Lists in square brackets belong in gp, not sp. " + hint
+        raise RuleError(f"a rule cannot contain {text!r} here", Place(source, start, end), hint)
+    return Token(kind, text, value, source, start, end)
+
+
+def read_number(text: str) -> int | float | None:
+    """The number that a word spells. As in Soar, a float needs its point: 1e5 is a word."""
+    if _INTEGER.fullmatch(text):
+        return int(text) if len(text) < 400 else math.inf
+    return float(text) if _FLOAT.fullmatch(text) else None
+
+
+def spell(value: Value) -> str:
+    """Write a constant so that it reads back as itself."""
+    if isinstance(value, str):
+        if _PLAIN.fullmatch(value) and _WORD.fullmatch(value) and read_number(value) is None:
+            return value
+        return "|" + value.replace("\\", "\\\\").replace("|", "\\|") + "|"
+    if isinstance(value, int):
+        return str(value)
+    short = f"{value:.6f}"
+    if float(short) == value:
+        return short
+    exact = repr(value)
+    return exact if "." in exact else exact.replace("e", ".0e")

@@ -1,0 +1,1 @@
+"""Reward routing and reinforcement learning."""

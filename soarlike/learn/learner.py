@@ -1,0 +1,149 @@
+"""When each goal collects reward and updates: at a selection, and when the goal ends."""
+
+from __future__ import annotations
+
+import math
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
+from soarlike.decide.goals import Goal, GoalListener
+from soarlike.errors import RunError
+from soarlike.learn.rewards import Rewards
+from soarlike.learn.update import Experience, RlSettings
+from soarlike.match.production import Production
+from soarlike.memory.elements import Wme
+from soarlike.memory.symbols import Symbol, SymbolTable
+
+
+@final
+class Learner(GoalListener):
+    def __init__(self, symbols: SymbolTable, hierarchy: Hierarchy) -> None:
+        self.settings = RlSettings()
+        # The number of inputs that the world has given.
+        self.steps: i64 = 0
+        self._hierarchy = hierarchy
+        self._rewards = Rewards(symbols, hierarchy)
+        self._experiences: list[Experience] = []
+        self._routed_to: i64 = 0
+        self._found: list[tuple[Goal, Symbol, float]] = []
+        self._outcome = symbols.string("outcome")
+        self._success = symbols.string("success")
+        self._failure = symbols.string("failure")
+
+    def opened(self, goal: Goal) -> None:
+        if goal.parent is None:
+            self._experiences.clear()
+            self._routed_to = 0
+        self._experiences.append(Experience(goal))
+
+    def closing(self, goal: Goal) -> None:
+        if goal.task is not None:
+            self.finish(goal, self.ending(goal))
+        elif self.settings.learning.on:
+            # A substate that Soar retracts is suspended, not ended: its future is unknown.
+            experience = self._experiences[-1]
+            self._collect(experience)
+            self._update(experience, 0.0, False)
+        self._experiences.pop()
+
+    def forget(self, rule: Production) -> None:
+        for experience in self._experiences:
+            experience.forget(rule)
+
+    def outcome(self, goal: Goal) -> Wme | None:
+        """The element by which a declared goal says that it has ended."""
+        return None if goal.task is None else goal.state.first_element(self._outcome)
+
+    def ending(self, goal: Goal) -> i64:
+        ending = CUT_OFF
+        outcome = self.outcome(goal)
+        while outcome is not None:
+            if outcome.timetag and outcome.value is self._failure:
+                return FAILURE
+            if outcome.timetag and outcome.value is self._success:
+                ending = SUCCESS
+            outcome = outcome.next
+        return ending
+
+    def check_outcome(self, outcome: Wme) -> None:
+        if outcome.value is not self._success and outcome.value is not self._failure:
+            message = f"a goal's ^outcome is success or failure, not {outcome.value.text()}"
+            raise RunError(message, outcome.place())
+
+    # Rewards
+
+    def collect(self) -> None:
+        """Read every goal's plain rewards."""
+        for experience in self._experiences:
+            self._collect(experience)
+
+    def route(self, timetag: i64) -> None:
+        """Hand each new reward that has a kind to the goals that receive it."""
+        since, self._routed_to = self._routed_to, timetag
+        found = self._found
+        found.clear()
+        for experience in self._experiences:
+            self._rewards.new_kinds(experience.goal, since, found)
+        for origin, kind, amount in found:
+            for experience in self._experiences:
+                if experience.rules and self._rewards.is_for(experience.goal, kind, origin):
+                    experience.reward += amount * self._discount(experience, 0)
+
+    def _collect(self, experience: Experience) -> None:
+        if experience.rules:
+            reward = self._rewards.plain(experience.goal)
+            if reward != 0.0:
+                experience.reward += reward * self._discount(experience, 0)
+            if experience.goal.child is not None and self.settings.hrl_discount.on:
+                experience.below += 1
+
+    def _discount(self, experience: Experience, ahead: i64) -> float:
+        """The discount on a reward that comes now, or with `ahead` 1 on the value that follows."""
+        if self._hierarchy.discount_by.index == 1:
+            age = max(self.steps - experience.chosen_at_step - 1 + ahead, 0)
+        else:
+            gap = experience.gap if self.settings.temporal_discount.on else 0
+            age = experience.below + gap + ahead
+        rate = self.settings.discount_rate.value
+        return 1.0 if age == 0 else rate if age == 1 else math.pow(rate, float(age))
+
+    # Updates
+
+    def bootstrap(self, goal: Goal, future: float, is_learned: bool) -> None:
+        """Update a goal's last choice from the value that its next one has."""
+        if is_learned or not self.settings.temporal_extension.on:
+            self._update(self._experiences[goal.level - 1], future, True)
+
+    def cut_traces(self, goal: Goal) -> None:
+        self._experiences[goal.level - 1].eligibility.clear()
+
+    def chose(self, goal: Goal, rules: list[Production]) -> None:
+        """Remember the RL rules behind a goal's new operator."""
+        experience = self._experiences[goal.level - 1]
+        if rules or not self.settings.temporal_extension.on:
+            experience.rules = rules
+            experience.chosen_at_step = self.steps
+        elif experience.rules:
+            experience.gap += 1
+
+    def finish(self, goal: Goal, ending: i64) -> None:
+        """End a run of a goal. Unless it was cut off, nothing follows its last choice."""
+        experience = self._experiences[goal.level - 1]
+        if self.settings.learning.on:
+            if (ending if goal.task is None else self._hierarchy.counts_as(ending)) != CUT_OFF:
+                self._collect(experience)
+                self._update(experience, 0.0, True)
+            if goal.task is not None:
+                self._hierarchy.conclude(goal.task, ending, experience.mean_error())
+        experience.restart()
+
+    def drop(self, goal: Goal) -> None:
+        self._experiences[goal.level - 1].rules.clear()
+
+    def _update(self, experience: Experience, future: float, whole: bool) -> None:
+        if experience.rules:
+            experience.update(self.settings, self._discount(experience, 1), future, whole)
+        experience.reward = 0.0
+        experience.gap = experience.below = 0

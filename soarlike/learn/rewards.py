@@ -1,0 +1,85 @@
+"""Reads reward links, and says which goals a reward with a kind is for."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.cooling import INTERNAL, Hierarchy
+from soarlike.decide.goals import Goal
+from soarlike.errors import RunError, did_you_mean
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.symbols import Symbol, SymbolTable
+
+
+@final
+class Rewards:
+    """A plain reward counts for its own state whenever rewards are collected, as in Soar.
+
+    Once an agent declares goals or kinds, a reward with a `^kind` counts once, when it appears.
+    """
+
+    def __init__(self, symbols: SymbolTable, hierarchy: Hierarchy) -> None:
+        self._hierarchy = hierarchy
+        self._reward = symbols.string("reward")
+        self._value = symbols.string("value")
+        self._kind = symbols.string("kind")
+        self._internal = symbols.string(INTERNAL)
+
+    def plain(self, goal: Goal) -> float:
+        total = 0.0
+        link = goal.reward_link.first_element(self._reward)
+        while link is not None:
+            reward = link.value
+            if link.timetag and isinstance(reward, Identifier) and self._kind_of(reward) is None:
+                total += self._sum(reward, 0)
+            link = link.next
+        return total
+
+    def new_kinds(self, goal: Goal, since: i64, found: list[tuple[Goal, Symbol, float]]) -> None:
+        """Add to `found` the rewards on a goal's link that have appeared since a timetag."""
+        link = goal.reward_link.first_element(self._reward)
+        while link is not None:
+            reward = link.value
+            if link.timetag and isinstance(reward, Identifier):
+                kind = self._kind_of(reward)
+                if kind is not None:
+                    is_new = link.timetag > since or kind.timetag > since
+                    amount = self._sum(reward, 0 if is_new else since)
+                    if amount != 0.0:
+                        self._check(kind)
+                        found.append((goal, kind.value, amount))
+            link = link.next
+
+    def is_for(self, goal: Goal, kind: Symbol, origin: Goal) -> bool:
+        hierarchy = self._hierarchy
+        if kind is self._internal:
+            return goal is origin and hierarchy.internal_rewards.on
+        if not hierarchy.reward_routing.on:
+            return True
+        if goal.task is None:
+            return goal is origin
+        for received in goal.task.rewards:
+            if received is kind:
+                return True
+        return False
+
+    def _kind_of(self, reward: Identifier) -> Wme | None:
+        return reward.first_element(self._kind) if self._hierarchy.in_use else None
+
+    def _sum(self, reward: Identifier, since: i64) -> float:
+        total = 0.0
+        value = reward.first_element(self._value)
+        while value is not None:
+            if value.timetag > since:
+                total += value.value.number
+            value = value.next
+        return total
+
+    def _check(self, kind: Wme) -> None:
+        kinds = self._hierarchy.kinds
+        if kind.value is not self._internal and kind.value not in kinds:
+            name = kind.value.text()
+            hint = did_you_mean(name, [INTERNAL, *(it.text() for it in kinds)])
+            raise RunError(f"no kind of reward is called {name}", kind.place(), hint)

@@ -1,0 +1,123 @@
+"""A rule as the architecture holds it: a compiled plan, and the constants that fill it."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from soarlike.errors import Place
+from soarlike.language.lexer import Value
+from soarlike.language.rules import Rule, Shape
+from soarlike.match.network import Node
+from soarlike.match.steps import Step
+from soarlike.match.tokens import Location
+from soarlike.memory.preferences import Instantiation
+from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import Serial
+
+BY_MATCH: Final = 0
+I_SUPPORT: Final = 1
+O_SUPPORT: Final = 2
+
+
+@final
+class Operand:
+    """A constant, a bound variable, a new identifier or a function call in an action."""
+
+    def __init__(self) -> None:
+        self.constant: Symbol | None = None
+        self.location: Location | None = None
+        self.serial: Serial | None = None
+        self.new_index: i64 = -1
+        self.function = ""
+        self.arguments: list[Operand] = []
+
+
+@final
+class Effect:
+    """An action. One with no subject is a call, which is its value."""
+
+    def __init__(self, kind: i64, subject: Operand | None, attribute: Operand, value: Operand):
+        self.kind = kind
+        self.subject = subject
+        self.attribute = attribute
+        self.value = value
+        self.referent: Operand | None = None
+
+
+@final
+class Plan:
+    """All that rules of one shape have in common."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.steps: list[Step] = []
+        # For each step, the index of the constant that it wants, or -1.
+        self.blanks: list[int] = []
+        self.effects: list[Effect] = []
+        # Equal for plans whose actions do the same.
+        self.signature: object = None
+        self.new_identifiers: i64 = 0
+        self.variables: dict[str, Location] = {}
+        self.support: i64 = BY_MATCH
+        # The bound subjects of its actions, and those of them that propose an operator.
+        self.written: list[Location] = []
+        self.proposes: list[Location] = []
+        self.is_template = False
+        self.is_rl = False
+        # Whether its rules are looked up when a decision needs them, instead of fired.
+        self.is_tabled = False
+        self.interrupts = False
+        self.needs_census = False
+
+
+@final
+class Production:
+    def __init__(self, name: str, plan: Plan, constants: tuple[Symbol, ...], place: Place | None):
+        self.name = name
+        self.plan = plan
+        self.constants = constants
+        self.place = place
+        self.next_at_node: Production | None = None
+        self.firings: i64 = 0
+        # An RL rule's value has two parts: the expected current and future reward.
+        self.current_reward = 0.0
+        self.future_reward = constants[-1].number if plan.shape.gives_number else 0.0
+        self.updates: i64 = 0
+        # Instantiations that a negation has just unmatched, and might match again before they go.
+        self.revivable: dict[tuple[object, ...], Instantiation] | None = None
+
+    def value(self) -> float:
+        return self.current_reward + self.future_reward
+
+    def rule(self) -> Rule:
+        """The rule as it stands now, with what it has learned."""
+        values: list[Value] = [symbol.value for symbol in self.constants]
+        if self.plan.is_rl and self.updates:
+            values[-1] = self.value()
+        return self.plan.shape.fill(values)
+
+    def constant_at(self, step: int) -> Symbol | None:
+        blank = self.plan.blanks[step]
+        return None if blank < 0 else self.constants[blank]
+
+    def twin_at(self, node: Node) -> Production | None:
+        """A rule with the same conditions that does the same. An RL rule's value does not count."""
+        other = node.first_production
+        while other is not None and other.plan.signature != self.plan.signature:
+            other = other.next_at_node
+        return other
+
+    def enter(self, node: Node) -> None:
+        self.next_at_node = node.first_production
+        node.first_production = self
+
+    def leave(self, node: Node) -> None:
+        other = node.first_production
+        if other is self:
+            node.first_production = self.next_at_node
+        while other is not None:
+            if other.next_at_node is self:
+                other.next_at_node = self.next_at_node
+            other = other.next_at_node

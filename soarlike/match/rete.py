@@ -1,0 +1,345 @@
+"""Incremental matching: tokens wait on the slots of working memory for elements that extend them.
+
+Every join starts from an identifier that is already bound, so the slot of that identifier is the
+join's index, and a join on a bound value is indexed by that value too. The cost of a change
+therefore depends on the partial matches that it touches, and on nothing else in memory.
+"""
+
+from __future__ import annotations
+
+from typing import final
+
+from soarlike.match.agenda import Agenda
+from soarlike.match.network import Join, Node, Walker, prune, trail
+from soarlike.match.production import Production
+from soarlike.match.tokens import Gate, Token, Waiter
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.preferences import Instantiation
+
+
+@final
+class Rete(Walker):
+    def __init__(self, root: Identifier, agenda: Agenda) -> None:
+        super().__init__(root)
+        self._agenda = agenda
+        self._top = Token(None, None, Node())
+        self._nowhere = Node()
+
+    # Changes to working memory
+
+    def add_wme(self, wme: Wme) -> None:
+        # Tokens made on the way find the element themselves, and join these lists at the front.
+        slot = wme.slot
+        seeker = None if slot.seekers is None else slot.seekers.get(wme.value)
+        general = wme.identifier.first_waiter
+        self._offer_to_all(slot.first_waiter, wme)
+        self._offer_to_all(seeker, wme)
+        while general is not None:
+            fan = general.join.fan
+            if fan is None:
+                if general.token is not None and not slot.holds_proposals:
+                    self.offer(general.token, general.join, wme)
+            elif (members := fan.get(slot.key)) is not None:
+                for join in members:
+                    if general.token is not None:
+                        self.offer(general.token, join, wme)
+            general = general.next
+
+    def remove_wme(self, wme: Wme) -> None:
+        while wme.first_token is not None:
+            self._remove(wme.first_token, False)
+
+    def _offer_to_all(self, waiter: Waiter | None, wme: Wme) -> None:
+        while waiter is not None:
+            if waiter.token is not None:
+                self.offer(waiter.token, waiter.join, wme)
+            waiter = waiter.next
+
+    # Growing tokens
+
+    def extend(self, token: Token, wme: Wme, node: Node) -> None:
+        child = Token(token, wme, node)
+        _link(child)
+        self._activate(child)
+
+    def _activate(self, token: Token) -> None:
+        node = token.node
+        production = node.first_production
+        while production is not None:
+            self._agenda.match(production, token)
+            production = production.next_at_node
+        join = node.first_join
+        while join is not None:
+            self._start(token, join)
+            join = join.next
+        if node.blocks:
+            gate = token.ancestor(node.blocks)
+            assert isinstance(gate, Gate)
+            gate.blockers += 1
+            if gate.passed is not None:
+                passed, gate.passed = gate.passed, None
+                self._remove(passed, True)
+
+    def _start(self, token: Token, join: Join) -> None:
+        step = join.step
+        if step.negated is not None:
+            gate = Gate(token, step.negated, step, join)
+            _link(gate)
+            gate.blockers = 1  # held shut until its own conditions have been tried
+            self._activate(gate)
+            self._unblock(gate)
+            return
+        subject = self.subject(token, step)
+        if subject is None:
+            return
+        waiter = Waiter(token, join, subject)
+        waiter.next_of_token = token.first_waiter
+        token.first_waiter = waiter
+        key = self.key(token, step)
+        if key is None:
+            subject.first_waiter = _push(waiter, subject.first_waiter)
+            self.scan(token, join, subject)
+            return
+        waiter.slot = slot = subject.slot(key)
+        if step.value is None:
+            slot.first_waiter = _push(waiter, slot.first_waiter)
+        else:
+            waiter.value = value = step.value.read(token)
+            if slot.seekers is None:
+                slot.seekers = {}
+            slot.seekers[value] = _push(waiter, slot.seekers.get(value))
+        self.scan_slot(token, join, slot)
+
+    def _unblock(self, gate: Gate) -> None:
+        gate.blockers -= 1
+        if gate.blockers == 0 and gate.join is not None and gate.join.target is not None:
+            gate.passed = passed = Token(gate, None, gate.join.target)
+            _link(passed)
+            self._activate(passed)
+
+    # Removing tokens
+
+    def _remove(self, top: Token, by_negation: bool) -> None:
+        """Remove a token and all below it, deepest first and without recursion."""
+        if not top.alive:
+            return
+        token = top
+        while True:
+            token.alive = False
+            if token.first_child is not None:
+                token = token.first_child
+                continue
+            self._release(token, by_negation)
+            if token is top or token.parent is None:
+                return
+            token = token.parent
+
+    def _release(self, token: Token, by_negation: bool) -> None:
+        _unlink(token)
+        waiter = token.first_waiter
+        token.first_waiter = None
+        while waiter is not None:
+            _withdraw(waiter)
+            waiter = waiter.next_of_token
+        match = token.first_match
+        token.first_match = None
+        while match is not None:
+            self._agenda.unmatch(match, by_negation)
+            match = match.next_match
+        if isinstance(token, Gate):
+            token.passed = None
+        elif token.node.blocks:
+            gate = token.ancestor(token.node.blocks)
+            if isinstance(gate, Gate) and gate.alive:
+                self._unblock(gate)
+
+    # Changes to the rules
+
+    def add(self, production: Production) -> Production | None:
+        """Add a rule and find its matches. If it has a twin, return that and change nothing."""
+        nodes = trail(self._top.node, production)
+        steps = production.plan.steps
+        if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
+            return twin
+        tokens = self._tokens_at(nodes)
+        node = nodes[-1]
+        for index in range(len(nodes) - 1, len(steps)):
+            node = self._grow(node, tokens, production, index)
+            tokens = _children_at(tokens, node)
+        production.enter(node)
+        for token in tokens:
+            self._agenda.match(production, token)
+        return None
+
+    def _grow(self, node: Node, tokens: list[Token], production: Production, index: int) -> Node:
+        """Hang an empty node under this one, and extend its tokens to there."""
+        step, constant = production.plan.steps[index], production.constant_at(index)
+        child, branch = Node(), Join(step)
+        branch.connect(constant, child)
+        shared = node.find(step)
+        unwatched: Join | None = None
+        if shared is None:
+            unwatched = node.add(branch)
+        else:
+            shared.connect(constant, child)
+        for token in tokens:
+            if unwatched is not None:
+                self._start(token, unwatched)
+            elif (subject := self.subject(token, step)) is not None:
+                self.scan(token, branch, subject)
+        return child
+
+    def remove(self, production: Production) -> None:
+        nodes = trail(self._top.node, production)
+        for token in self._tokens_at(nodes):
+            match, token.first_match = token.first_match, None
+            while match is not None:
+                following = match.next_match
+                if match.production is production:
+                    self._agenda.unmatch(match, False)
+                else:
+                    match.next_match, token.first_match = token.first_match, match
+                match = following
+        kept = prune(nodes, production)
+        if kept < len(nodes):
+            for token in self._tokens_at(nodes[:kept]):
+                self._cut_off(token, nodes[kept])
+
+    def _cut_off(self, token: Token, gone: Node) -> None:
+        """Drop a token's children at a node that has been pruned, and its wait for more."""
+        for child in _children(token):
+            leads_nowhere = isinstance(child, Gate) and child.join and child.join.target is None
+            if child.node is gone or leads_nowhere:
+                self._remove(child, False)
+        waiter, token.first_waiter = token.first_waiter, None
+        while waiter is not None:
+            following, join = waiter.next_of_token, waiter.join
+            if join.target is None and not join.targets and join.fan is None:
+                _withdraw(waiter)
+            else:
+                waiter.next_of_token, token.first_waiter = token.first_waiter, waiter
+            waiter = following
+
+    def _tokens_at(self, nodes: list[Node]) -> list[Token]:
+        tokens = [self._top]
+        for node in nodes[1:]:
+            tokens = _children_at(tokens, node)
+        return tokens
+
+    # Justifications
+
+    def chain(self, wmes: list[Wme]) -> Token:
+        """A match of these very elements, which the network knows nothing of."""
+        token = Token(None, None, self._nowhere)
+        for wme in wmes:
+            token = Token(token, wme, self._nowhere)
+        return token
+
+    def watch(self, justification: Instantiation) -> None:
+        """Unmatch a justification when one of its elements goes or a negation fails."""
+        tokens = [justification.token]
+        while (parent := tokens[-1].parent) is not None:
+            tokens.append(parent)
+        for token in tokens:
+            _link(token)
+        justification.token.first_match = justification
+        if any(wme.timetag == 0 for wme in justification.token.matched()):
+            self._remove(tokens[-1], False)
+        for gate in justification.negations or ():
+            gate.passed = tokens[-1]
+            self._activate(gate)
+
+    def unwatch(self, justification: Instantiation) -> None:
+        top = justification.token
+        while top.parent is not None:
+            top = top.parent
+        self._remove(top, False)
+        for gate in justification.negations or ():
+            self._remove(gate, False)
+
+
+def copy_gate(gate: Gate) -> Gate:
+    """A gate for the same negation and bindings, which does not depend on the old match."""
+
+    return Gate(gate.parent, gate.node, gate.step, None)
+
+
+def _children(token: Token) -> list[Token]:
+    children = []
+    child = token.first_child
+    while child is not None:
+        children.append(child)
+        child = child.next_sibling
+    return children
+
+
+def _children_at(tokens: list[Token], node: Node) -> list[Token]:
+    found = []
+    for token in tokens:
+        for child in _children(token):
+            passed = child.passed if isinstance(child, Gate) else child
+            if passed is not None and passed.node is node:
+                found.append(passed)
+    return found
+
+
+def _link(token: Token) -> None:
+    parent = token.parent
+    if parent is not None:
+        if parent.first_child is not None:
+            token.next_sibling = parent.first_child
+            parent.first_child.previous_sibling = token
+        parent.first_child = token
+    wme = token.wme
+    if wme is not None:
+        if wme.first_token is not None:
+            token.next_on_wme = wme.first_token
+            wme.first_token.previous_on_wme = token
+        wme.first_token = token
+
+
+def _unlink(token: Token) -> None:
+    """Take a token off its lists. It keeps its parent and element, for tracing results."""
+    if token.previous_sibling is not None:
+        token.previous_sibling.next_sibling = token.next_sibling
+    elif token.parent is not None and token.parent.first_child is token:
+        token.parent.first_child = token.next_sibling
+    if token.next_sibling is not None:
+        token.next_sibling.previous_sibling = token.previous_sibling
+    token.next_sibling = token.previous_sibling = None
+    wme = token.wme
+    if wme is not None:
+        if token.previous_on_wme is None:
+            wme.first_token = token.next_on_wme
+        else:
+            token.previous_on_wme.next_on_wme = token.next_on_wme
+        if token.next_on_wme is not None:
+            token.next_on_wme.previous_on_wme = token.previous_on_wme
+        token.next_on_wme = token.previous_on_wme = None
+
+
+def _push(waiter: Waiter, first: Waiter | None) -> Waiter:
+    if first is not None:
+        waiter.next = first
+        first.previous = waiter
+    return waiter
+
+
+def _withdraw(waiter: Waiter) -> None:
+    """Take a waiter off its list. It keeps `next`, since `add_wme` may be standing on it."""
+    following, slot = waiter.next, waiter.slot
+    if following is not None:
+        following.previous = waiter.previous
+    if waiter.previous is not None:
+        waiter.previous.next = following
+    elif slot is None:
+        waiter.subject.first_waiter = following
+    elif waiter.value is None or slot.seekers is None:
+        slot.first_waiter = following
+    elif following is None:
+        del slot.seekers[waiter.value]
+    else:
+        slot.seekers[waiter.value] = following
+    waiter.token = waiter.previous = None
+    if slot is not None:
+        slot.drop_if_unused()

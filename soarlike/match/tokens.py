@@ -1,0 +1,108 @@
+"""Partial matches, and the places in them where variables are bound."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from soarlike.memory.elements import Identifier, Slot, Wme
+from soarlike.memory.preferences import Instantiation
+from soarlike.memory.symbols import Symbol
+
+if TYPE_CHECKING:
+    from soarlike.match.network import Join, Node
+    from soarlike.match.steps import Step
+
+SUBJECT: Final = 0
+ATTRIBUTE: Final = 1
+VALUE: Final = 2
+
+
+class Token:
+    """A match of the first conditions of some rules: its parent's, and one element more.
+
+    A negation adds two tokens with no element: a gate, and a child that exists while it is open.
+    """
+
+    def __init__(self, parent: Token | None, wme: Wme | None, node: Node) -> None:
+        self.parent = parent
+        self.wme = wme
+        self.node = node
+        self.alive = True
+        self.first_child: Token | None = None
+        self.next_sibling: Token | None = None
+        self.previous_sibling: Token | None = None
+        self.next_on_wme: Token | None = None
+        self.previous_on_wme: Token | None = None
+        self.first_waiter: Waiter | None = None
+        self.first_match: Instantiation | None = None
+
+    def ancestor(self, up: i64) -> Token:
+        token = self
+        while up > 0:
+            parent = token.parent
+            assert parent is not None
+            token = parent
+            up -= 1
+        return token
+
+    def matched(self) -> list[Wme]:
+        """The elements of the whole match, last first."""
+        wmes = []
+        token: Token | None = self
+        while token is not None:
+            if token.wme is not None:
+                wmes.append(token.wme)
+            token = token.parent
+        return wmes
+
+
+@final
+class Gate(Token):
+    """The start of a negation's own conditions. Each complete match of them blocks it."""
+
+    def __init__(self, parent: Token | None, node: Node, step: Step, join: Join | None) -> None:
+        super().__init__(parent, None, node)
+        self.step = step
+        self.join = join
+        self.blockers: i64 = 0
+        self.passed: Token | None = None
+
+
+@final
+class Waiter:
+    """A token's standing request for the elements that could extend it through one join."""
+
+    def __init__(self, token: Token, join: Join, subject: Identifier) -> None:
+        self.token: Token | None = token
+        self.join = join
+        self.subject = subject
+        # With no slot it waits for any attribute, and with no value for any value.
+        self.slot: Slot | None = None
+        self.value: Symbol | None = None
+        self.next: Waiter | None = None
+        self.previous: Waiter | None = None
+        self.next_of_token: Waiter | None = None
+
+
+@final
+class Location:
+    """A field of the element that a token's ancestor holds, or with `up` -1 of the one on trial."""
+
+    def __init__(self, up: i64, field: i64) -> None:
+        self.up = up
+        self.field = field
+
+    def read(self, token: Token) -> Symbol:
+        wme = token.ancestor(self.up).wme
+        assert wme is not None
+        return self.of(wme)
+
+    def read_with(self, token: Token, wme: Wme) -> Symbol:
+        return self.of(wme) if self.up < 0 else self.read(token)
+
+    def of(self, wme: Wme) -> Symbol:
+        if self.field == VALUE:
+            return wme.value
+        return wme.attribute if self.field == ATTRIBUTE else wme.identifier

@@ -1,0 +1,1 @@
+"""Symbols, working memory, preferences and their support."""

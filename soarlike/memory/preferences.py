@@ -1,0 +1,106 @@
+"""Preferences, and the instantiations that support them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.symbols import Symbol
+
+if TYPE_CHECKING:
+    from soarlike.match.production import Production
+    from soarlike.match.tokens import Gate, Token
+
+# One bit each, so that the kinds of preference for an operator make a set.
+ACCEPTABLE: Final = 1
+REQUIRE: Final = 2
+REJECT: Final = 4
+PROHIBIT: Final = 8
+BEST: Final = 16
+WORST: Final = 32
+INDIFFERENT: Final = 64
+BETTER: Final = 128
+WORSE: Final = 256
+BINARY_INDIFFERENT: Final = 512
+NUMERIC: Final = 1024
+
+UNARY: Final = {
+    "+": ACCEPTABLE,
+    "!": REQUIRE,
+    "-": REJECT,
+    "~": PROHIBIT,
+    ">": BEST,
+    "<": WORST,
+    "=": INDIFFERENT,
+}
+BINARY: Final = {">": BETTER, "<": WORSE, "=": BINARY_INDIFFERENT}
+
+# The life of an instantiation.
+MATCHED: Final = 0
+FIRED: Final = 1
+UNMATCHED: Final = 2
+GONE: Final = 3
+
+
+@final
+class Preference:
+    def __init__(
+        self,
+        kind: i64,
+        identifier: Identifier,
+        attribute: Symbol,
+        value: Symbol,
+        instantiation: Instantiation | None,
+    ) -> None:
+        self.kind = kind
+        self.identifier = identifier
+        self.attribute = attribute
+        self.value = value
+        self.referent: Symbol | None = None
+        self.instantiation = instantiation
+        self.o_supported = False
+        # Input and the architecture's own elements are beyond the reach of rejects.
+        self.architectural = False
+        # Set while it is in preference memory.
+        self.wme: Wme | None = None
+        self.next: Preference | None = None
+        self.previous: Preference | None = None
+        # The next that the same instantiation made.
+        self.sibling: Preference | None = None
+        # If it is a result, its copy that the justification supports.
+        self.clone: Preference | None = None
+        # For an attribute that is an identifier, what keeps that identifier linked.
+        self.hold: Preference | None = None
+
+
+@final
+class Instantiation:
+    """One match of a rule, or a justification, which has no production.
+
+    It keeps what it matched as a chain of tokens, which outlives the match itself.
+    """
+
+    def __init__(self, production: Production | None, token: Token, level: i64) -> None:
+        self.production = production
+        self.token = token
+        # The depth of the lowest state that it tests.
+        self.level = level
+        self.status: i64 = MATCHED
+        self.o_supported = False
+        self.first_made: Preference | None = None
+        # The next instantiation of the same token, where rules share all their conditions.
+        self.next_match: Instantiation | None = None
+        # A justification's negated conditions.
+        self.negations: list[Gate] | None = None
+        self.in_dependency_set = False
+        self.mark: i64 = 0
+
+    def support(self, preference: Preference) -> None:
+        """Give a preference its support. One with o-support does not go when this retracts."""
+        if self.o_supported:
+            preference.o_supported = True
+        else:
+            preference.sibling = self.first_made
+            self.first_made = preference

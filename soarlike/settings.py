@@ -1,0 +1,126 @@
+"""Settings that know their own name, range, default and help.
+
+Each part of the architecture declares its group once. The commands and the reference page are
+derived from those declarations.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TypeVar, final
+
+from mypy_extensions import i64
+
+from soarlike.errors import CommandError, did_you_mean
+
+
+class Setting:
+    def __init__(self, name: str, accepts: str, help: str) -> None:
+        self.name = name
+        self.accepts = accepts
+        self.help = help
+
+    def show(self) -> str:
+        raise NotImplementedError
+
+    def assign(self, text: str) -> None:
+        """Take the value that a command gives as text."""
+        raise NotImplementedError
+
+    def refusal(self, text: str, hint: str = "") -> CommandError:
+        return CommandError(f"{self.name} must be {self.accepts}, not {text}", hint=hint)
+
+
+@final
+class Switch(Setting):
+    def __init__(self, name: str, on: bool, help: str) -> None:
+        self.on = on
+        super().__init__(name, "on or off", help)
+
+    def show(self) -> str:
+        return "on" if self.on else "off"
+
+    def assign(self, text: str) -> None:
+        if text not in ("on", "off"):
+            raise self.refusal(text)
+        self.on = text == "on"
+
+
+@final
+class Choice(Setting):
+    """One of some words, the first by default. Hot code compares `index`."""
+
+    def __init__(self, name: str, options: list[str], help: str) -> None:
+        self.options = options
+        self.index: i64 = 0
+        super().__init__(name, f"{', '.join(options[:-1])} or {options[-1]}", help)
+
+    def show(self) -> str:
+        return self.options[self.index]
+
+    def assign(self, text: str) -> None:
+        if text not in self.options:
+            raise self.refusal(text)
+        self.index = self.options.index(text)
+
+
+@final
+class Count(Setting):
+    def __init__(self, name: str, value: int, help: str) -> None:
+        self.value: i64 = value
+        super().__init__(name, "a whole number from 1", help)
+
+    def show(self) -> str:
+        return str(self.value)
+
+    def assign(self, text: str) -> None:
+        if not (text.isdecimal() and len(text) < 19 and int(text) > 0):
+            raise self.refusal(text)
+        self.value = int(text)
+
+
+@final
+class Real(Setting):
+    """A number from 0, or above 0 if `positive`, up to `most`."""
+
+    def __init__(
+        self, name: str, value: float, help: str, most: float = math.inf, positive: bool = False
+    ) -> None:
+        self.value = value
+        self.most = most
+        self.positive = positive
+        upper = "" if most == math.inf else f" to {most:g}"
+        super().__init__(name, f"a number {'above' if positive else 'from'} 0{upper}", help)
+
+    def show(self) -> str:
+        return f"{self.value:.15g}"
+
+    def assign(self, text: str) -> None:
+        try:
+            value = float(text)
+        except ValueError:
+            hint = "Write a decimal point, not a comma." if "," in text else ""
+            raise self.refusal(text, hint) from None
+        if not 0 <= value <= self.most or (self.positive and value == 0):
+            raise self.refusal(text)
+        self.value = value
+
+
+_S = TypeVar("_S", bound=Setting)
+
+
+class Settings:
+    """A group of settings, in the order of their declaration."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, Setting] = {}
+
+    def declare(self, setting: _S) -> _S:
+        self.by_name[setting.name] = setting
+        return setting
+
+    def find(self, name: str) -> Setting:
+        if name not in self.by_name:
+            hint = did_you_mean(name, self.by_name)
+            raise CommandError(f"there is no setting {name}", hint=hint)
+        return self.by_name[name]
