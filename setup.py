@@ -1,4 +1,4 @@
-"""Compiles the kernel with mypyc. Without a C compiler, or with SOARLIKE_PLAIN=1, it stays Python."""
+"""Compiles the kernel with mypyc, unless there is no C compiler or SOARLIKE_PLAIN is 1."""
 
 import os
 import sys
@@ -27,7 +27,9 @@ def extensions() -> list:
     paths = [Path("soarlike", name) for name in OTHER_HOT_MODULES]
     paths += [path for part in KERNEL for path in sorted(Path("soarlike", part).glob("*.py"))]
     sources = [path.as_posix() for path in paths if path.name not in NEVER_COMPILED]
-    modules = mypycify(["--config-file=", "--follow-imports=silent", *sources], group_name="soarlike.compiled")
+    modules = mypycify(
+        ["--config-file=", "--follow-imports=silent", *sources], group_name="soarlike.compiled"
+    )
     if sys.platform != "win32":
         for module in modules:
             # Fused multiply-adds round differently, and a seed must give one run in both builds.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from random import Random
 from typing import Any
 
 from soarlike.commands.interpreter import execute
@@ -17,14 +18,21 @@ from soarlike.kernel.cycle import Kernel
 class Agent:
     """A Soar agent: its rules, working memory, settings and random generator.
 
-    The same `seed` gives the same run. `output` is called with the text that the agent writes
-    during `step`, and with its trace; without it that text is dropped.
+    The same `seed` gives the same run. `output` is called with what the agent writes and traces
+    during `step` and `run`; without it that text is dropped. Warnings go the same way as other
+    text, unless `warnings` is there to take them.
     """
 
-    def __init__(self, seed: int | None = None, output: Callable[[str], object] | None = None):
+    def __init__(
+        self,
+        seed: int | None = None,
+        output: Callable[[str], object] | None = None,
+        warnings: Callable[[str], object] | None = None,
+    ) -> None:
         self._kernel = Kernel(seed)
         self._session = Session(self._kernel, execute)
         self._session.console.sink = output
+        self._session.console.warning_sink = warnings
         self._session.trace_level = 0
         self._is_ready = False
 
@@ -39,8 +47,28 @@ class Agent:
         hierarchy = self._kernel.hierarchy
         return {name.text(): hierarchy.temperature(task) for name, task in hierarchy.tasks.items()}
 
+    @property
+    def random(self) -> Random:
+        """The generator behind all of the agent's choices."""
+        return self._kernel.random
+
+    @property
+    def decisions(self) -> int:
+        """The number of decisions since the agent was last initialized."""
+        return self._kernel.events.decisions
+
+    @property
+    def steps(self) -> int:
+        """The number of inputs that the agent has ever been shown."""
+        return self._kernel.learner.steps
+
+    @property
+    def halted(self) -> bool:
+        """Whether a rule has called `halt`. It lasts until `soar init`, or the episode's end."""
+        return self._kernel.events.halted
+
     def source(self, path_or_name: str | os.PathLike[str]) -> str:
-        """Load a rule file, or a bundled agent or library by name. Returns any warnings."""
+        """Load a rule file, or a bundled agent or library by name. Returns what it prints."""
         with self._capture() as text:
             load_file(self._session, os.fspath(path_or_name))
         return "".join(text).removesuffix("\n")
@@ -69,6 +97,29 @@ class Agent:
         if not self._is_ready or type(inputs) is not dict:
             self._prepare(inputs)
         self._kernel.end_episode(inputs, truncated)
+
+    def run(self, decisions: int | None = None) -> str:
+        """Run with no world, for so many decisions or until the agent stops.
+
+        Returns why it stopped early, if it did. Raises `RunError` afterwards if an action failed.
+        """
+        self._prepare({})
+        try:
+            return self._kernel.run(-1 if decisions is None else decisions)
+        finally:
+            self._session.console.end_line()
+            self._kernel.raise_fault()
+
+    @contextmanager
+    def greedy(self) -> Iterator[None]:
+        """Within this block the agent takes the operators of highest value, and learns nothing."""
+        learning, exploration = self._kernel.learner.settings.learning, self._kernel.exploration
+        before = learning.on, exploration.greedy
+        learning.on, exploration.greedy = False, True
+        try:
+            yield
+        finally:
+            learning.on, exploration.greedy = before
 
     def _prepare(self, inputs: object) -> None:
         if not isinstance(inputs, Mapping):

@@ -16,5 +16,7 @@ def folder(name: str) -> Path:
 def rule_files() -> dict[str, Path]:
     """The agents and libraries, by the names under which they can be sourced."""
     return {
-        path.stem: path for name in ("agents", "rules") for path in sorted(folder(name).glob("*.soar"))
+        path.stem: path
+        for name in ("agents", "rules")
+        for path in sorted(folder(name).glob("*.soar"))
     }

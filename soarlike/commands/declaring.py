@@ -62,7 +62,9 @@ def _name(session: Session, word: Word, what: str) -> Symbol:
 def _declared_kind(session: Session, word: Word) -> Symbol:
     kind, kinds = _name(session, word, "kind"), session.kernel.hierarchy.kinds
     if kind not in kinds:
-        hint = did_you_mean(word.text, [it.text() for it in kinds]) or "Declare it with reward-kinds."
+        hint = (
+            did_you_mean(word.text, [it.text() for it in kinds]) or "Declare it with reward-kinds."
+        )
         if word.text == INTERNAL:
             hint = "A goal always receives the internal rewards on its own link."
         raise CommandError(f"no kind of reward is declared as {word.text}", word.place, hint)

@@ -122,7 +122,9 @@ def find_rule(session: Session, name: Word) -> Production:
     rules = session.kernel.rules.by_name
     found = rules.get(name.text) or rules.get(name.text.strip("|"))
     if found is None:
-        raise CommandError(f"no rule is called {name.text}", name.place, did_you_mean(name.text, rules))
+        raise CommandError(
+            f"no rule is called {name.text}", name.place, did_you_mean(name.text, rules)
+        )
     return found
 
 

@@ -119,7 +119,9 @@ def _sorted(owner: Identifier) -> list[Wme]:
 def _wrapped(owner: Identifier, wmes: list[Wme], indent: str) -> list[str]:
     lines = [f"{indent}({owner.text()}"]
     for wme in wmes:
-        text = f" ^{wme.attribute.spelling()} {wme.value.spelling()}" + " +" * wme.slot.holds_proposals
+        text = (
+            f" ^{wme.attribute.spelling()} {wme.value.spelling()}" + " +" * wme.slot.holds_proposals
+        )
         if len(lines[-1]) + len(text) >= _WIDTH and "^" in lines[-1]:
             lines.append(indent + " " * (len(owner.text()) + 1))
         lines[-1] += text

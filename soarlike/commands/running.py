@@ -20,24 +20,19 @@ def run(session: Session, arguments: Arguments) -> None:
             count = abs(count)
         else:
             count = arguments.count("the length of a run")
+    _run(session, count, unit == "--phase")
+
+
+def _run(session: Session, count: int, in_phases: bool) -> None:
     session.prepare()
-    kernel = session.kernel
-    if unit == "--decision":
-        kernel.run(count)
-    else:
-        kernel.events.interruption = ""
-        while count and not kernel.events.halted and not kernel.events.interruption:
-            kernel.run_phase()
-            count -= 1
-    if kernel.events.halted or kernel.events.interruption:
-        session.console.line("This Agent halted." if kernel.events.halted else kernel.events.interruption)
+    if reason := session.kernel.run(count, in_phases):
+        session.console.line(reason)
 
 
 def step(session: Session, arguments: Arguments) -> None:
     """step: Run for one decision."""
     arguments.finish()
-    session.prepare()
-    session.kernel.run(1)
+    _run(session, 1, False)
 
 
 def init_soar(session: Session, arguments: Arguments) -> None:

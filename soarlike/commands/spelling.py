@@ -95,7 +95,9 @@ def _declarable(rule: Rule) -> Iterator[tuple[str, Constant | Blank]]:
     def values_of(name: str, among: set[Expression] | None = None) -> set[Expression]:
         return {v for s, a, v in triples if a == Constant(name) and (among is None or s in among)}
 
-    states = values_of("superstate") | {it.subject for it in rule.conditions if isinstance(it, IsState)}
+    states = values_of("superstate") | {
+        it.subject for it in rule.conditions if isinstance(it, IsState)
+    }
     rewards = values_of("reward", values_of("reward-link"))
     for name, subjects in (("goal", states), ("outcome", states), ("kind", rewards)):
         for subject, attribute, value in triples:

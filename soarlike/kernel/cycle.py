@@ -55,10 +55,21 @@ class Kernel:
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
         )
-        self.decider = Decider(stack, tables, exploration, hierarchy, learner, updater, firer, limits)
+        self.decider = Decider(
+            stack, tables, exploration, hierarchy, learner, updater, firer, limits
+        )
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater)
         self._elaborator = Elaborator(
-            stack, agenda, tables, firer, updater, self.decider, self.runs, hierarchy, limits, events
+            stack,
+            agenda,
+            tables,
+            firer,
+            updater,
+            self.decider,
+            self.runs,
+            hierarchy,
+            limits,
+            events,
         )
         self.phase: i64 = INPUT
         updater.update()
@@ -79,16 +90,24 @@ class Kernel:
         self.updater.update()
         self.phase = INPUT
 
-    def run(self, decisions: i64) -> None:
-        """Run for so many decisions, or with -1 until stopped, and on to the stop phase."""
+    def run(self, count: i64, in_phases: bool = False) -> str:
+        """Run for so many decisions and on to the stop phase, or with -1 until stopped.
+
+        Returns why the run stopped early, if it did.
+        """
         events = self.events
         events.interruption = ""
-        last = events.decisions + decisions
+        events.fault = None
+        left = count
         while not events.halted and not events.interruption:
-            if decisions >= 0 and events.decisions >= last:
-                if decisions == 0 or self.phase == self.limits.stop_phase.index:
-                    return
-            self.run_phase()
+            if left == 0 and (
+                in_phases or count == 0 or self.phase == self.limits.stop_phase.index
+            ):
+                break
+            if left > 0 and (in_phases or self.phase == DECISION):
+                left -= 1
+            self._run_phase()
+        return "This Agent halted." if events.halted else events.interruption
 
     def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
         """Show an input, run until an output phase finds new commands, and return them."""
@@ -97,10 +116,10 @@ class Kernel:
         output = self.updater.output
         last = events.decisions + limit
         while not events.halted and not events.interruption:
-            self.run_phase()
+            self._run_phase()
             if self.phase == INPUT and (output.new or events.decisions >= last):
                 break
-        self._raise_fault()
+        self.raise_fault()
         if output.new:
             return output.take()
         raise self._no_command(limit)
@@ -110,17 +129,17 @@ class Kernel:
         if not self.events.halted:
             judged = self.runs.top_outcome
             self._show(data)
-            self.run_phase()
-            self.run_phase()
+            self._run_phase()
+            self._run_phase()
             if not self.events.halted and self.runs.top_outcome == judged:
                 self._end_top_run(truncated)
         if self.events.halted:
             self.initialize()
         self.phase = INPUT
         self.updater.output.new.clear()
-        self._raise_fault()
+        self.raise_fault()
 
-    def run_phase(self) -> None:
+    def _run_phase(self) -> None:
         events = self.events
         phase = self.phase
         if events.level >= 2:
@@ -147,7 +166,7 @@ class Kernel:
         goal = self.decider.decide()
         events.decisions += 1
         self.exploration.decay()
-        if goal is not None and goal.selection is None:
+        if goal.selection is None and not goal.listing.timetag:  # a new substate
             if self.hierarchy.in_use:
                 self.runs.name_substate(goal)
             if goal.level > self.limits.max_goal_depth.value:
@@ -156,14 +175,14 @@ class Kernel:
                     f"({self.limits.max_goal_depth.value})."
                 )
         self.updater.update()
-        if goal is not None and events.level >= 1:
+        if events.level >= 1:
             events.observer.decided(events.decisions, goal)
 
     def _show(self, data: Mapping[str, Any]) -> None:
         self.events.interruption = ""
         self.events.fault = None
         while self.phase != INPUT and not self.events.halted:
-            self.run_phase()
+            self._run_phase()
         self._input.show(data)
         self.learner.steps += 1
 
@@ -182,7 +201,7 @@ class Kernel:
             learner.drop(top)
         learner.finish(top, CUT_OFF if truncated else FAILURE)
 
-    def _raise_fault(self) -> None:
+    def raise_fault(self) -> None:
         fault, self.events.fault = self.events.fault, None
         if fault is not None:
             raise fault

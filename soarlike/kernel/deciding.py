@@ -49,10 +49,10 @@ class Decider:
         self._firer = firer
         self._limits = limits
 
-    def decide(self) -> Goal | None:
+    def decide(self) -> Goal:
         """Make one decision, in the highest goal that allows one.
 
-        Returns the goal that has a new operator, or the new goal, or None if the agent waits.
+        Returns the goal that has a new operator, or else the bottom goal.
         """
         goal = self._stack.top
         while True:
@@ -136,12 +136,12 @@ class Decider:
         goal.tables_seen = self._tables.changes if outcome.used_tables else -1
         return outcome
 
-    def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal | None:
+    def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:
         if goal.child is not None:
             self._stack.pop_below(goal)
             self._updater.update()
         if impasse == STATE_NO_CHANGE and self._limits.wait_snc.on:
-            return None
+            return goal
         substate = self._stack.push(impasse)
         self._stack.list_items(substate, candidates)
         return substate

@@ -7,8 +7,12 @@ from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import Instantiation
 
 
-def depend(state: Identifier, instantiation: Instantiation) -> None:
-    """Add to a state's set all that an instantiation tested above it, directly or not."""
+def depend(state: Identifier, instantiation: Instantiation) -> bool:
+    """Add to a state's set all that an instantiation tested above it, directly or not.
+
+    Returns whether all of that is still in working memory.
+    """
+    intact = True
     unexplored = [instantiation]
     while unexplored:
         explored = unexplored.pop()
@@ -18,11 +22,13 @@ def depend(state: Identifier, instantiation: Instantiation) -> None:
         for wme in explored.token.matched():
             if wme.identifier.level < state.level:
                 _include(wme, state)
+                intact = intact and wme.timetag != 0
                 continue
             # What a local o-supported element rests on is in the set already.
             local = made_at(wme.source, state.level)
             if local is not None and local.instantiation is not None and not local.o_supported:
                 unexplored.append(local.instantiation)
+    return intact
 
 
 def _include(wme: Wme, state: Identifier) -> None:

@@ -142,7 +142,9 @@ class Elaborator:
         retractions = self._agenda.at(goal.level).retractions
         if retractions.waiting:
             for instantiation in retractions.take():
-                if instantiation.status == UNMATCHED and not self._runs.postpones(goal, instantiation):
+                if instantiation.status == UNMATCHED and not self._runs.postpones(
+                    goal, instantiation
+                ):
                     self._firer.retract(instantiation)
         self._updater.update()
         self._events.waves += 1
@@ -165,7 +167,9 @@ class Elaborator:
     def _give_up(self, goal: Goal) -> None:
         pending = self._agenda.at(goal.level)
         waiting = pending.elaborations.members + pending.retractions.members
-        names = {it.production.name: 0 for it in waiting + pending.applications.members if it.production}
+        names = {
+            it.production.name: 0 for it in waiting + pending.applications.members if it.production
+        }
         self._events.observer.warned(
             f"warning: reached max-elaborations ({self._limits.max_elaborations.value}), "
             f"so the phase ends with rules still firing: {', '.join(list(names)[:5])}"

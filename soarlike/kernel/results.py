@@ -49,9 +49,8 @@ class Results:
             if justification is None:
                 return
             new = [_clone(result, justification) for result in results]
-            if not justification.o_supported:
-                self._rete.watch(justification)
-            if justification.status == FIRED:
+            self._rete.watch(justification)
+            if justification.status == FIRED or justification.o_supported:
                 made.extend(new)
             level = justification.level
 
@@ -153,7 +152,9 @@ def _is_grounded(gate: Gate, mark: i64) -> bool:
 
 
 def _clone(result: Preference, justification: Instantiation) -> Preference:
-    clone = Preference(result.kind, result.identifier, result.attribute, result.value, justification)
+    clone = Preference(
+        result.kind, result.identifier, result.attribute, result.value, justification
+    )
     clone.referent = result.referent
     justification.support(clone)
     result.clone = clone

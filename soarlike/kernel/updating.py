@@ -140,7 +140,9 @@ class Updater:
         while preference is not None:
             maker = preference.instantiation
             if preference.o_supported and maker is not None and maker.level == level:
-                depend(self._stack.at(level).state, maker)
+                state = self._stack.at(level).state
+                if not depend(state, maker):
+                    self._note_stale(state)
             preference = preference.next
 
     def _remove(self, wme: Wme) -> None:
@@ -157,12 +159,14 @@ class Updater:
         # No result is traced through the top state, and its history would grow for ever.
         if identifier.level <= 1:
             wme.source = None
-        state = wme.dependent
-        if state is not None:
+        if wme.dependent is not None:
+            self._note_stale(wme.dependent)
             wme.dependent = None
-            stale = self.stale
-            if state.is_state and (stale is None or not stale.is_state or state.level < stale.level):
-                self.stale = state
+
+    def _note_stale(self, state: Identifier) -> None:
+        stale = self.stale
+        if state.is_state and (stale is None or not stale.is_state or state.level < stale.level):
+            self.stale = state
 
     def _retract_for_removed_goals(self) -> None:
         depth = self._stack.bottom.level if self._stack.top.state.is_state else 0

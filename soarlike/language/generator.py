@@ -74,4 +74,6 @@ def _tokens(text: str, place: Place) -> list[Token]:
         tokens = tokenize(Source("", text), 0, len(text))
     except RuleError as error:
         raise RuleError(error.message, place, error.hint) from None
-    return [Token(it.kind, it.text, it.value, place.source, place.start, place.end) for it in tokens]
+    return [
+        Token(it.kind, it.text, it.value, place.source, place.start, place.end) for it in tokens
+    ]

@@ -95,7 +95,7 @@ def _is_path(word: str, before: list[Token], start: int) -> bool:
         return True
     if _FLOAT.fullmatch(word):
         return False
-    if before[-1].kind in "^." or word.startswith((".", ">>.")) and not word.startswith("./"):
+    if before[-1].kind in "^." or (word.startswith((".", ">>.")) and not word.startswith("./")):
         return True
     return len(before) > 1 and before[-1].kind in "r<>" and before[-2].kind in "^."
 

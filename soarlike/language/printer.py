@@ -70,9 +70,7 @@ def _patterns(subject: Variable, conditions: list[Condition]) -> list[str]:
             patterns[-1].append("-" * negated + "^" + _tests(element.attribute))
             patterns[-1] += [_tests(element.value)] * bool(element.value)
             patterns[-1] += ["+"] * element.acceptable
-    return [
-        f"-({words[1]})" if words[0] == "-" else f"({' '.join(words)})" for words in patterns
-    ]
+    return [f"-({words[1]})" if words[0] == "-" else f"({' '.join(words)})" for words in patterns]
 
 
 def _tests(tests: Sequence[Test]) -> str:

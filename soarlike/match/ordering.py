@@ -52,7 +52,7 @@ def order(
 
     def distance(element: Element, reach: int) -> int:
         """How many joins lead from this one to a test that narrows the match."""
-        if fixed(element.value) or any(test.relation != "=" for test in element.value):
+        if fixed(element.value) or any(test.relation == "<<" for test in element.value):
             return 0
         below = [it for term in equated(element.value) for it in by_subject.get(term, ())]
         return min((1 + distance(it, reach - 1) for it in below if reach), default=_LOOK_AHEAD + 1)
@@ -62,7 +62,9 @@ def order(
             return (1, 0) if _variables(condition) & eventually <= bound else None
         if condition.subject not in bound:
             return None
-        if isinstance(condition, IsState) or (fixed(condition.attribute) and fixed(condition.value)):
+        if isinstance(condition, IsState) or (
+            fixed(condition.attribute) and fixed(condition.value)
+        ):
             return (0, 0)
         names = [term.value for term in equated(condition.attribute) if isinstance(term, Constant)]
         fans_out = (
@@ -95,7 +97,9 @@ def _variables(negation: Negation) -> set[Variable]:
     found = bound_by(negation.conditions)
     for element in elements(negation.conditions):
         found.add(element.subject)
-        found.update(it for test in element.tests for it in test.operands if isinstance(it, Variable))
+        found.update(
+            it for test in element.tests for it in test.operands if isinstance(it, Variable)
+        )
     return found
 
 

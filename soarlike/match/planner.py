@@ -196,7 +196,9 @@ class Planner:
             elif isinstance(expression, Variable):
                 it.serial = self._memory.serial(expression.name)
                 it.new_index = new.setdefault(expression.name, len(new))
-            signature.append((it.constant, it.location, it.new_index, it.function, len(it.arguments)))
+            signature.append(
+                (it.constant, it.location, it.new_index, it.function, len(it.arguments))
+            )
             return it
 
         for action in order_actions(plan.shape.rule):

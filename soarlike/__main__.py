@@ -1,0 +1,3 @@
+from soarlike.cli.main import main
+
+main()

@@ -1,0 +1,115 @@
+"""The command line's options, and the one place where errors become text and an exit status."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soarlike.errors import SoarlikeError
+
+app = typer.Typer(
+    help="A Soar-style cognitive architecture with hierarchical reinforcement learning.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+AgentName = Annotated[
+    str,
+    typer.Argument(metavar="AGENT", help="A .soar file, or a bundled agent such as taxi-maxq."),
+]
+WorldName = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="taxi or taxi-infinite. By default, the agent's own."),
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives the same run.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from soarlike.kernel import cycle
+
+        build = "uncompiled" if cycle.__file__.endswith(".py") else "compiled"
+        print(f"soarlike {version('soarlike')} ({build})")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version, and whether the kernel is compiled.",
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    agent: AgentName,
+    world: WorldName = None,
+    decisions: Annotated[
+        int | None, typer.Option(min=1, max=10**18, metavar="N", help="Stop after N decisions.")
+    ] = None,
+    seed: Seed = 0,
+    trace: Annotated[
+        int | None,
+        typer.Option(min=0, max=5, metavar="L", help="1 shows decisions, 3 firings, 4 elements."),
+    ] = None,
+) -> None:
+    """Run an agent and print what it writes. In a world, it plays one episode or N decisions."""
+    from soarlike.cli.run import run_agent
+
+    run_agent(agent, world, decisions, seed, trace)
+
+
+@app.command()
+def train(
+    agent: AgentName,
+    world: WorldName = None,
+    episodes: Annotated[int, typer.Option(min=1, metavar="N", help="How long to train.")] = 50_000,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the plot goes. By default, a new folder in runs/."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Train an agent, score its greedy policy from every start, and plot its learning."""
+    from soarlike.cli.train import train_agent
+
+    train_agent(agent, world, episodes, seed, out, as_json)
+
+
+@app.command()
+def shell(
+    agent: Annotated[
+        str | None, typer.Argument(metavar="[AGENT]", help="A file or bundled agent to load first.")
+    ] = None,
+    seed: Seed = 0,
+) -> None:
+    """Read Soar commands from the keyboard or a pipe. `help` lists them."""
+    from soarlike.cli.shell import Shell
+
+    raise typer.Exit(Shell(seed).read_all(agent))
+
+
+def main() -> None:
+    try:
+        app()
+    except SoarlikeError as error:
+        sys.stdout.flush()
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        where = f"{os.fspath(error.filename)}: " if error.filename else ""
+        sys.exit(f"error: {where}{error.strerror or error}")
