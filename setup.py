@@ -17,6 +17,11 @@ OTHER_HOT_MODULES = [
     "language/reader.py",
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py"}
+COMPILER_FLAGS = [
+    "-ffp-contract=off",  # fused operations round differently, and both builds must agree
+    "-fvisibility=hidden",  # lets the compiler inline one module's functions in another's
+    *(["-fno-plt"] if sys.platform == "linux" else []),  # calls into Python without a detour
+]
 
 
 def extensions() -> list:
@@ -32,8 +37,7 @@ def extensions() -> list:
     )
     if sys.platform != "win32":
         for module in modules:
-            # Fused multiply-adds round differently, and a seed must give one run in both builds.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+            module.extra_compile_args = [*module.extra_compile_args, *COMPILER_FLAGS]
     return modules
 
 

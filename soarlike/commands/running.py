@@ -66,8 +66,9 @@ def stats(session: Session, arguments: Arguments) -> None:
     default, chunks = (len(rules_of_class(session, it)) for it in ("--default", "--chunks"))
     total = len(session.kernel.rules.by_name) - len(rules_of_class(session, "--templates"))
     events = session.kernel.events
+    user = total - default - chunks
     session.console.line(
-        f"{total} productions ({default} default, {total - default - chunks} user, {chunks} chunks)\n"
+        f"{total} productions ({default} default, {user} user, {chunks} chunks)\n"
         f"{events.decisions} decisions\n"
         f"{events.waves} elaboration cycles\n"
         f"{events.firings} production firings\n"

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import Task
 from soarlike.decide.semantics import NO_IMPASSE, OPERATOR_NO_CHANGE, STATE_NO_CHANGE
+from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.memory.elements import Identifier, Proposal, Wme
 from soarlike.memory.preferences import NUMERIC, Instantiation, Preference
@@ -27,10 +28,13 @@ IMPASSES: Final = (
 
 @final
 class Goal:
-    def __init__(self, memory: WorkingMemory, parent: Goal | None, impasse: i64) -> None:
+    def __init__(
+        self, memory: WorkingMemory, agenda: Agenda, parent: Goal | None, impasse: i64
+    ) -> None:
         self.parent = parent
         self.child: Goal | None = None
         self.level: i64 = 1 if parent is None else parent.level + 1
+        self.pending = agenda.at(self.level)
         # The impasse in its parent that it serves.
         self.impasse = impasse
         self.state = state = memory.serial("S").identifier(self.level)
@@ -66,7 +70,7 @@ class Goal:
         self.proposals.drop_if_unused()
 
     def forget_removed_results(self) -> None:
-        if len(self.results) > self._results_kept * 2 + 64:
+        if len(self.results) > self._results_kept * 2 + 4:
             self.results = [result for result in self.results if result.wme is not None]
             self._results_kept = len(self.results)
 
@@ -124,6 +128,9 @@ class GoalStack:
         while (child := goals[-1].child) is not None:
             goals.append(child)
         return goals
+
+    def depth(self) -> i64:
+        return self.bottom.level if self.top.state.is_state else 0
 
     def at(self, level: i64) -> Goal:
         goal = self.bottom
@@ -192,7 +199,7 @@ class GoalStack:
 
     def _open(self, parent: Goal | None, impasse: i64) -> Goal:
         memory = self._memory
-        goal = Goal(memory, parent, impasse)
+        goal = Goal(memory, self._rete.agenda, parent, impasse)
         state = goal.state
         memory.provide(state, self._type, self._state)
         superstate = memory.symbols.string("nil") if parent is None else parent.state

@@ -61,7 +61,6 @@ class Kernel:
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater)
         self._elaborator = Elaborator(
             stack,
-            agenda,
             tables,
             firer,
             updater,

@@ -15,15 +15,13 @@ from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel import signals
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.events import Events
-from soarlike.kernel.firing import Firer
+from soarlike.kernel.firing import Firer, writes_above
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
-from soarlike.match.agenda import Agenda, Queue
-from soarlike.match.production import Production
+from soarlike.match.agenda import Queue
 from soarlike.match.tables import ValueTables
-from soarlike.memory.elements import Identifier
-from soarlike.memory.preferences import MATCHED, UNMATCHED, Instantiation
+from soarlike.memory.preferences import MATCHED, UNMATCHED
 
 
 @final
@@ -31,7 +29,6 @@ class Elaborator:
     def __init__(
         self,
         stack: GoalStack,
-        agenda: Agenda,
         tables: ValueTables,
         firer: Firer,
         updater: Updater,
@@ -42,7 +39,6 @@ class Elaborator:
         events: Events,
     ) -> None:
         self._stack = stack
-        self._agenda = agenda
         self._tables = tables
         self._firer = firer
         self._updater = updater
@@ -76,7 +72,7 @@ class Elaborator:
             waves += 1
 
     def _has_elaborations(self, goal: Goal) -> bool:
-        pending = self._agenda.at(goal.level)
+        pending = goal.pending
         if pending.elaborations.waiting or pending.retractions.waiting:
             return True
         # RL rules that would have fired or retracted, were they not in a table.
@@ -84,7 +80,7 @@ class Elaborator:
 
     def _highest_active(self, goal: Goal | None, applying: bool) -> Goal | None:
         while goal is not None and not self._has_elaborations(goal):
-            if applying and self._agenda.at(goal.level).applications.waiting:
+            if applying and goal.pending.applications.waiting:
                 break
             goal = goal.child
         return goal
@@ -130,7 +126,7 @@ class Elaborator:
         firing: Goal | None = goal
         protected: i64 = 0
         while firing is not None:
-            queue = self._agenda.at(firing.level).firings(applications)
+            queue = firing.pending.firings(applications)
             if queue.waiting or firing is goal:
                 self._fire(queue, protected)
                 protected = firing.level
@@ -139,7 +135,7 @@ class Elaborator:
         if goal.tables_seen >= 0 and goal.tables_seen != self._tables.changes:
             goal.tables_seen = self._tables.changes
             goal.proposals.changes += 1
-        retractions = self._agenda.at(goal.level).retractions
+        retractions = goal.pending.retractions
         if retractions.waiting:
             for instantiation in retractions.take():
                 if instantiation.status == UNMATCHED and not self._runs.postpones(
@@ -158,14 +154,14 @@ class Elaborator:
             production = instantiation.production
             if instantiation.status != MATCHED or production is None:
                 continue
-            if protected and _writes_at_or_above(instantiation, production, protected):
+            if protected and writes_above(instantiation, protected + 1):
                 queue.add(instantiation)
             else:
                 self._firer.fire(instantiation, production)
         self._firer.assert_preferences()
 
     def _give_up(self, goal: Goal) -> None:
-        pending = self._agenda.at(goal.level)
+        pending = goal.pending
         waiting = pending.elaborations.members + pending.retractions.members
         names = {
             it.production.name: 0 for it in waiting + pending.applications.members if it.production
@@ -176,12 +172,3 @@ class Elaborator:
         )
         if self._hierarchy.in_use:
             self._quiesce(False)
-
-
-def _writes_at_or_above(instantiation: Instantiation, production: Production, level: i64) -> bool:
-    if not production.plan.is_template:
-        for location in production.plan.written:
-            subject = location.read(instantiation.token)
-            if isinstance(subject, Identifier) and subject.level <= level:
-                return True
-    return False

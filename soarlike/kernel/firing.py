@@ -24,6 +24,7 @@ from soarlike.memory.preferences import (
     Preference,
 )
 from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import Serial
 
 
 @final
@@ -36,7 +37,9 @@ class Firer:
         self._results = results
         self._rete = rete
         self._made: list[Preference] = []
+        # The identifiers that the present firing has created come first in this list.
         self._new_identifiers: list[Identifier] = []
+        self._created: i64 = 0
 
     def fire(self, instantiation: Instantiation, production: Production) -> None:
         """Carry out the actions. Their preferences wait for `assert_preferences`."""
@@ -46,13 +49,13 @@ class Firer:
             self._rules.fill_template(production, instantiation.token)
             return
         first = len(self._made)
-        self._new_identifiers.clear()
+        self._created = 0
         for effect in production.plan.effects:
             try:
                 self._carry_out(effect, instantiation, production)
             except RunError as error:
                 self._skip(production, error.message)
-        if instantiation.level > 1 and len(self._made) > first:
+        if instantiation.level > 1 and writes_above(instantiation, instantiation.level):
             self._results.justify(instantiation.level, self._made, first)
 
     def count(self, production: Production) -> None:
@@ -64,21 +67,20 @@ class Firer:
     def assert_preferences(self) -> None:
         """Rejects with o-support go first, so a value that is also added anew stays."""
         for preference in self._made:
-            if preference.kind == REJECT and preference.o_supported:
+            if preference.removes() and not preference.is_superseded():
                 self._memory.reject(preference)
         for preference in self._made:
-            if preference.kind != REJECT or not preference.o_supported:
+            if not preference.removes() and not preference.is_superseded():
                 self._memory.add(preference)
         self._made.clear()
 
     def retract(self, instantiation: Instantiation) -> None:
         instantiation.status = GONE
-        preference = instantiation.first_made
-        instantiation.first_made = None
-        while preference is not None:
+        while instantiation.first_made is not None:
+            preference = instantiation.first_made
+            instantiation.first_made = preference.sibling
+            preference.sibling = None
             self._memory.remove(preference)
-            following, preference.sibling = preference.sibling, None
-            preference = following
         production = instantiation.production
         if production is None:
             self._rete.unwatch(instantiation)
@@ -99,31 +101,20 @@ class Firer:
             raise RunError(f"{subject.spelling()} is not an identifier, so it has no attributes")
         attribute = self._evaluate(effect.attribute, maker, production)
         value = self._evaluate(effect.value, maker, production)
-        kind = effect.kind
-        referent: Symbol | None = None
+        preference = Preference(effect.kind, subject, attribute, value, maker)
         if effect.referent is not None:
-            referent = self._evaluate(effect.referent, maker, production)
-            if kind == BINARY_INDIFFERENT and referent.is_number():
-                kind = NUMERIC
-        if kind != ACCEPTABLE and kind != REJECT and not subject.is_state:
+            preference.referent = referent = self._evaluate(effect.referent, maker, production)
+            if effect.kind == BINARY_INDIFFERENT and referent.is_number():
+                preference.kind = NUMERIC
+        if effect.kind != ACCEPTABLE and effect.kind != REJECT and not subject.is_state:
             raise RunError(f"{subject.text()} is not a state, so it has no operator to prefer")
-        self._make(kind, subject, attribute, value, referent, maker)
+        self._make(preference, maker)
         if self._scene.copies:
             for subject, attribute, value in self._scene.copies:
-                self._make(ACCEPTABLE, subject, attribute, value, None, maker)
+                self._make(Preference(ACCEPTABLE, subject, attribute, value, maker), maker)
             self._scene.copies.clear()
 
-    def _make(
-        self,
-        kind: i64,
-        subject: Identifier,
-        attribute: Symbol,
-        value: Symbol,
-        referent: Symbol | None,
-        maker: Instantiation,
-    ) -> None:
-        preference = Preference(kind, subject, attribute, value, maker)
-        preference.referent = referent
+    def _make(self, preference: Preference, maker: Instantiation) -> None:
         maker.support(preference)
         self._made.append(preference)
         if self._events.level >= 5:
@@ -135,15 +126,21 @@ class Firer:
         if operand.location is not None:
             return operand.location.read(maker.token)
         if operand.serial is not None:
-            new = self._new_identifiers
-            while len(new) <= operand.new_index:
-                new.append(operand.serial.identifier(maker.level))
-            return new[operand.new_index]
+            return self._new_identifier(operand.new_index, operand.serial, maker.level)
         if not operand.function:
             return production.constants[-1]
         value = self._call(operand, maker, production)
         assert value is not None
         return value
+
+    def _new_identifier(self, index: i64, serial: Serial, level: i64) -> Identifier:
+        while self._created <= index:
+            if self._created == len(self._new_identifiers):
+                self._new_identifiers.append(serial.identifier(level))
+            else:
+                self._new_identifiers[self._created] = serial.identifier(level)
+            self._created += 1
+        return self._new_identifiers[index]
 
     def _call(self, it: Operand, maker: Instantiation, production: Production) -> Symbol | None:
         arguments = [self._evaluate(argument, maker, production) for argument in it.arguments]
@@ -154,3 +151,14 @@ class Firer:
         fault = RunError(f"{production.name} skips an action: {problem}", production.place)
         self._events.fault = self._events.fault or fault
         self._events.observer.warned(f"error: {fault}")
+
+
+def writes_above(instantiation: Instantiation, level: i64) -> bool:
+    """Whether its actions change something that belongs to a state above this level."""
+    production = instantiation.production
+    if production is not None and not production.plan.is_template:
+        for location, _ in production.plan.written:
+            subject = location.read(instantiation.token)
+            if isinstance(subject, Identifier) and subject.level < level:
+                return True
+    return False

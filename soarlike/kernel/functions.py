@@ -120,6 +120,11 @@ def _mod(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.number(left - right * _truncated_quotient(left, right))
 
 
+def _abs(scene: Scene, arguments: list[Symbol]) -> Symbol:
+    # Compiled, the built-in abs would make a float of an integer.
+    return _subtract(scene, arguments) if _real(arguments[0]) < 0 else arguments[0]
+
+
 def _extreme(choose: Callable[[list[int | float]], int | float]) -> Body:
     def body(scene: Scene, arguments: list[Symbol]) -> Symbol:
         chosen = choose([_number(argument) for argument in arguments])
@@ -238,7 +243,7 @@ FUNCTIONS: Final = {
     "/": Function(_divide, 1, _MANY),
     "div": Function(_div, 2, 2),
     "mod": Function(_mod, 2, 2),
-    "abs": Function(lambda scene, it: scene.number(abs(_number(it[0]))), 1, 1),
+    "abs": Function(_abs, 1, 1),
     "min": Function(_extreme(min), 1, _MANY),
     "max": Function(_extreme(max), 1, _MANY),
     "sqrt": Function(_of_reals(math.sqrt), 1, 1),

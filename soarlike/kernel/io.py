@@ -30,6 +30,8 @@ class _Attribute:
         self.constants: list[Preference] = []
         self.objects: list[_Object] = []
         self.seen: i64 = 0
+        # The very object that it last had, if that cannot change. Otherwise its name.
+        self.last: object = name
 
 
 @final
@@ -66,7 +68,11 @@ class Input:
             if attribute is None:
                 attribute = mirror.attributes[key] = _Attribute(self._constant(key, key))
             attribute.seen = self._round
-            self._assign(mirror.identifier, attribute, value, depth)
+            if value is not attribute.last:
+                attribute.last = attribute.name
+                self._assign(mirror.identifier, attribute, value, depth)
+                if isinstance(value, (str, int, float)):
+                    attribute.last = value
         if len(mirror.attributes) > len(items):
             for key, attribute in list(mirror.attributes.items()):
                 if attribute.seen != self._round:

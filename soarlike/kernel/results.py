@@ -43,12 +43,14 @@ class Results:
             results = self._find(level, new)
             if not results:
                 return
-            goal = self._stack.at(level)
-            goal.results.extend([result for result in results if result.o_supported])
             justification = self._backtrace(level, results)
+            if justification is not None:
+                new = [_clone(result, justification) for result in results]
+            for result in results:
+                if result.o_supported and (result.wme is not None or not result.is_superseded()):
+                    self._stack.at(level).results.append(result)
             if justification is None:
                 return
-            new = [_clone(result, justification) for result in results]
             self._rete.watch(justification)
             if justification.status == FIRED or justification.o_supported:
                 made.extend(new)
@@ -61,15 +63,21 @@ class Results:
         lifted: list[Identifier] = []
         for result in results:
             _lift(result, level, mark, lifted)
+        if not lifted:
+            return results
+        local: dict[Identifier, list[Preference]] = {}
+        for preference in new:
+            if preference.identifier.level >= level:
+                local.setdefault(preference.identifier, []).append(preference)
         while lifted:
             identifier = lifted.pop()
-            found = [preference for preference in new if preference.identifier is identifier]
+            found = local.get(identifier, [])
             for wme in identifier.records():
                 _lift_symbol(wme.value, level, mark, lifted)
                 for preference in wme.preferences():
-                    local = made_at(preference, level)
-                    if local is not None and local not in found and not local.architectural:
-                        found.append(local)
+                    maker = preference.instantiation
+                    if maker is not None and maker.level == level and not preference.architectural:
+                        found.append(preference)
             for preference in found:
                 _lift(preference, level, mark, lifted)
             results.extend(found)
@@ -113,20 +121,18 @@ class Results:
 
     def _justification(self, grounds: list[Wme], results: list[Preference]) -> Instantiation:
         token = self._rete.chain(grounds)
-        state = self._agenda.lowest_state(token)
-        level = max([wme.identifier.level for wme in grounds]) if state is None else state.level
+        level = token.level or max([wme.identifier.level for wme in grounds])
         justification = Instantiation(None, token, level)
         justification.status = FIRED
-        operator = self._agenda.tested_operator(token, state)
+        operator = self._agenda.tested_operator(token)
         if operator is not None:
-            proposing: list[Symbol] = [
-                result.identifier
-                for result in results
-                if result.attribute is self._memory.operator and result.kind == ACCEPTABLE
-            ]
-            written: list[Symbol] = [result.identifier for result in results]
-            justification.o_supported = applies(operator, written, proposing)
+            justification.o_supported = all(
+                applies(operator, result.identifier, self._proposes(result)) for result in results
+            )
         return justification
+
+    def _proposes(self, result: Preference) -> bool:
+        return result.attribute is self._memory.operator and result.kind == ACCEPTABLE
 
 
 def _lift(result: Preference, level: i64, mark: i64, lifted: list[Identifier]) -> None:

@@ -44,32 +44,31 @@ class Updater:
         self._events = events
         self._depth: i64 = 1
         self._takes_census = False
-        self._spare: list[Wme] = []
+        self._recount: list[Identifier] = []
 
     def has_changes(self) -> bool:
-        return len(self._memory.changed) > 0
+        return self._memory.first_changed is not None
 
     def update(self) -> None:
         memory = self._memory
-        while memory.changed:
-            changed = memory.changed
-            memory.changed = self._spare
-            self._apply(changed)
-            changed.clear()
-            self._spare = changed
+        while memory.first_changed is not None:
+            self._apply(memory.take_changed())
             if memory.links.loose:
                 for identifier in memory.links.collect():
                     memory.empty(identifier)
+            while self._recount:
+                memory.count_in_census(self._recount.pop())
             if self.stale is not None:
                 self.remove_stale(False)
-            self._retract_for_removed_goals()
+            if self._depth != self._stack.depth():
+                self._retract_for_removed_goals()
 
     def take_census(self) -> None:
         """Keep every identifier listed on the root, for rules with a subject linked to no state."""
         if not self._takes_census:
             self._takes_census = True
             for identifier in reachable([goal.state for goal in self._stack.goals()]):
-                self._memory.enrol(identifier)
+                self._memory.count_in_census(identifier)
             self.update()
 
     def remove_stale(self, even_if_declared: bool) -> None:
@@ -81,30 +80,29 @@ class Updater:
             self._stack.pop_below(parent)
         self.stale = None
 
-    def _apply(self, changed: list[Wme]) -> None:
+    def _apply(self, first: Wme | None) -> None:
         """Removals come first, since they spare the matcher work on the additions."""
         memory = self._memory
         deselected: Goal | None = None
-        for wme in changed:
+        wme = first
+        while wme is not None:
             wme.queued = False
-            source = memory.support(wme)
-            if source is not None:
+            if wme.first_preference is not None and (source := memory.support(wme)) is not None:
                 wme.source = source
                 wme.queued = wme.timetag == 0
             elif wme.timetag:
                 self._remove(wme)
                 if wme.slot.holds_proposals:
                     deselected = self._higher_if_selected(wme, deselected)
-        for wme in changed:
-            if wme.queued and not wme.slot.holds_proposals:
-                self._add(wme)
-        for wme in changed:
-            if wme.queued and wme.slot.holds_proposals:
+            wme = wme.next_changed
+        wme = first
+        while wme is not None:
+            if wme.queued:
                 self._add(wme)
             elif wme.first_preference is None:
                 memory.discard(wme)
-                if self._takes_census and not wme.identifier.records():
-                    memory.strike_off(wme.identifier)
+            following, wme.next_changed = wme.next_changed, None
+            wme = following
         # Only now, so that a substate that goes with its operator can read this wave's rewards.
         if deselected is not None:
             self._stack.deselect(deselected)
@@ -129,7 +127,7 @@ class Updater:
             self._depend(wme)
         if identifier.level > 0:
             if self._takes_census:
-                memory.enrol(identifier)
+                self._recount.append(identifier)
             self._events.additions += 1
             if self._events.level >= 4:
                 self._events.observer.element_changed(wme, True)
@@ -148,6 +146,8 @@ class Updater:
     def _remove(self, wme: Wme) -> None:
         identifier = wme.identifier
         if identifier.level > 0:
+            if self._takes_census:
+                self._recount.append(identifier)
             self._events.removals += 1
             if self._events.level >= 4:
                 self._events.observer.element_changed(wme, False)
@@ -169,8 +169,8 @@ class Updater:
             self.stale = state
 
     def _retract_for_removed_goals(self) -> None:
-        depth = self._stack.bottom.level if self._stack.top.state.is_state else 0
-        if self._memory.changed and depth < self._depth:
+        depth = self._stack.depth()
+        if self.has_changes() and depth < self._depth:
             return  # their tokens go with the changes that are still to come
         for level in range(depth + 1, self._depth + 1):
             for instantiation in self._agenda.at(level).retractions.take():

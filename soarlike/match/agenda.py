@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.match.production import BY_MATCH, O_SUPPORT, Production
 from soarlike.match.tokens import Token
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import Identifier
 from soarlike.memory.preferences import FIRED, GONE, MATCHED, UNMATCHED, Instantiation
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
@@ -55,7 +55,6 @@ class Pending:
 class Agenda:
     def __init__(self, memory: WorkingMemory) -> None:
         self._operator = memory.operator
-        self._state_key = memory.state_key
         self._levels = [Pending()]
         # A rule flagged :interrupt that has just matched.
         self.interrupter: Production | None = None
@@ -95,53 +94,36 @@ class Agenda:
 
     def _instantiate(self, production: Production, token: Token) -> Instantiation:
         plan = production.plan
-        state = self.lowest_state(token)
-        instantiation = Instantiation(production, token, 1 if state is None else state.level)
+        instantiation = Instantiation(production, token, max(token.level, 1))
         if plan.interrupts:
             self.interrupter = production
         if plan.support != BY_MATCH:
             instantiation.o_supported = plan.support == O_SUPPORT
-        elif plan.written and (operator := self.tested_operator(token, state)) is not None:
-            instantiation.o_supported = applies(
-                operator,
-                [location.read(token) for location in plan.written],
-                [location.read(token) for location in plan.proposes],
-            )
+        elif (operator := self.tested_operator(token)) is not None:
+            for location, proposes in plan.written:
+                instantiation.o_supported = applies(operator, location.read(token), proposes)
+                if not instantiation.o_supported:
+                    break
         return instantiation
 
-    def lowest_state(self, last: Token) -> Identifier | None:
-        lowest: Identifier | None = None
+    def tested_operator(self, last: Token) -> Symbol | None:
+        """The selected operator of the lowest state that a match tests, if it tests that too."""
         token: Token | None = last
-        while token is not None:
+        while token is not None and token.level == last.level:
             wme = token.wme
-            if wme is not None:
-                state = wme.value if wme.attribute is self._state_key else wme.identifier
-                if isinstance(state, Identifier) and state.is_state:
-                    if lowest is None or state.level > lowest.level:
-                        lowest = state
-            token = token.parent
-        return lowest
-
-    def tested_operator(self, last: Token, state: Identifier | None) -> Symbol | None:
-        """The selected operator of a state, if a match tests it."""
-        token: Token | None = last
-        while token is not None:
-            wme: Wme | None = token.wme
-            if wme is not None and wme.identifier is state and wme.slot.key is self._operator:
-                return wme.value
+            if wme is not None and wme.slot.key is self._operator:
+                if wme.identifier.is_state and wme.identifier.level == last.level:
+                    return wme.value
             token = token.parent
         return None
 
 
-def applies(operator: Symbol, written: list[Symbol], proposing: list[Symbol]) -> bool:
-    """Whether actions that follow from a selected operator get o-support.
+def applies(operator: Symbol, subject: Symbol, proposes: bool) -> bool:
+    """Whether an action that follows from a selected operator applies it.
 
-    They do unless they propose an operator, or add to the selected one.
+    One that proposes an operator, or adds to the selected one, does not. A match gets o-support
+    if all of its actions do.
     """
-    for subject in proposing:
-        if isinstance(subject, Identifier) and subject.is_state:
-            return False
-    for subject in written:
-        if subject is operator:
-            return False
-    return True
+    if proposes and isinstance(subject, Identifier) and subject.is_state:
+        return False
+    return subject is not operator

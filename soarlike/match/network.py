@@ -145,11 +145,14 @@ class Walker:
                 for constant in join.targets:
                     self._try_value(token, join, slot, constant)
                 return
-        wme = slot.first
-        while wme is not None:
-            if wme.timetag:
-                self.offer(token, join, wme)
-            wme = wme.next
+        if slot.first is not None:
+            wme = slot.first
+            while True:
+                if wme.timetag:
+                    self.offer(token, join, wme)
+                if wme.next is None:
+                    return
+                wme = wme.next
 
     def offer(self, token: Token, join: Join, wme: Wme) -> None:
         node = join.target if join.targets is None else join.targets.get(wme.value)

@@ -2,7 +2,8 @@
 
 Each condition starts from an identifier that is already bound. Tests that can only narrow a match
 come first. Of the rest, those likely to have one value come before those likely to have many, and
-those that soon lead to a narrowing test before those that do not.
+those that soon lead to a narrowing test before those that do not. A choice among many values is
+narrowed as far as it can be before the next is opened.
 """
 
 from __future__ import annotations
@@ -39,8 +40,8 @@ def order(
     conditions: Sequence[Condition], outer: Collection[Variable], many: Collection[object]
 ) -> list[Condition | IsIdentifier]:
     """Order conditions, given the variables bound outside them and the multi-valued attributes."""
-    bound = set(outer)
-    eventually = bound | bound_by(conditions)
+    bound = dict.fromkeys(outer, 0)  # each variable, and how many conditions precede its binding
+    eventually = set(outer) | bound_by(conditions)
     remaining = list(conditions)
     by_subject: dict[Term, list[Element]] = {}
     for condition in conditions:
@@ -57,9 +58,9 @@ def order(
         below = [it for term in equated(element.value) for it in by_subject.get(term, ())]
         return min((1 + distance(it, reach - 1) for it in below if reach), default=_LOOK_AHEAD + 1)
 
-    def cost(condition: Condition) -> tuple[int, int] | None:
+    def cost(condition: Condition) -> tuple[int, ...] | None:
         if isinstance(condition, Negation):
-            return (1, 0) if _variables(condition) & eventually <= bound else None
+            return (1, 0) if _variables(condition) & eventually <= bound.keys() else None
         if condition.subject not in bound:
             return None
         if isinstance(condition, IsState) or (
@@ -73,7 +74,10 @@ def order(
             or any(name in many for name in names)
             or _is_repeated(condition, by_subject[condition.subject])
         )
-        return (2 + fans_out, distance(condition, _LOOK_AHEAD))
+        joins = distance(condition, _LOOK_AHEAD)
+        if fans_out:
+            return (3, joins > _LOOK_AHEAD, -bound[condition.subject], joins)
+        return (2, joins)
 
     ordered: list[Condition | IsIdentifier] = []
     while remaining:
@@ -81,10 +85,11 @@ def order(
         chosen = remaining[min(costs)[1]] if costs else _root(remaining)
         ordered.append(chosen)
         if isinstance(chosen, IsIdentifier):
-            bound.add(chosen.subject)
+            bound[chosen.subject] = len(ordered)
         else:
             remaining.remove(chosen)
-            bound |= bound_by([chosen])
+            for variable in bound_by([chosen]):
+                bound.setdefault(variable, len(ordered))
     return ordered
 
 

@@ -25,7 +25,7 @@ from soarlike.language.rules import (
 )
 from soarlike.match.network import Join, Node
 from soarlike.match.ordering import IsIdentifier, order
-from soarlike.match.production import I_SUPPORT, O_SUPPORT, Effect, Operand, Plan
+from soarlike.match.production import BY_MATCH, I_SUPPORT, O_SUPPORT, Effect, Operand, Plan
 from soarlike.match.steps import RELATIONS, Check, Step
 from soarlike.match.tokens import ATTRIBUTE, SUBJECT, VALUE, Location
 from soarlike.memory.preferences import BINARY, UNARY
@@ -64,6 +64,8 @@ class Planner:
         self._actions(plan)
         if ":o-support" in flags or ":i-support" in flags:
             plan.support = O_SUPPORT if ":o-support" in flags else I_SUPPORT
+        elif any(map(_could_test_operator, shape.rule.conditions)):
+            plan.support = BY_MATCH
         plan.interrupts = ":interrupt" in flags
         plan.is_template = ":template" in flags
         plan.is_rl = shape.gives_number and not plan.is_template
@@ -75,9 +77,8 @@ class Planner:
         action = plan.shape.rule.numeric_action
         assert action is not None
         for condition in plan.shape.rule.conditions:
-            if isinstance(condition, Element) and not condition.acceptable:
-                names = [it for it in equated(condition.attribute) if isinstance(it, Constant)]
-                if condition.subject == action.subject and (not names or OPERATOR in names):
+            if isinstance(condition, Element) and condition.subject == action.subject:
+                if _could_test_operator(condition):
                     return False
         roots = [it for it in plan.steps if not (it.subject or it.value or it.negated)]
         return (
@@ -212,17 +213,19 @@ class Planner:
             effect = Effect(kind, subject, operand(action.attribute), operand(action.value))
             effect.referent = None if action.referent is None else operand(action.referent)
             plan.effects.append(effect)
-            if subject.location is not None:
-                _include(plan.written, subject.location)
-                if action.attribute == OPERATOR and action.mark == "+":
-                    _include(plan.proposes, subject.location)
+            proposes = action.attribute == OPERATOR and action.mark == "+"
+            if subject.location is not None and (subject.location, proposes) not in plan.written:
+                plan.written.append((subject.location, proposes))
         plan.new_identifiers = len(new)
         plan.signature = tuple(signature)
 
 
-def _include(locations: list[Location], location: Location) -> None:
-    if location not in locations:
-        locations.append(location)
+def _could_test_operator(condition: Condition) -> bool:
+    """Whether a condition could match a selected operator."""
+    if not isinstance(condition, Element) or condition.acceptable:
+        return False
+    names = [term for term in equated(condition.attribute) if isinstance(term, Constant)]
+    return not names or OPERATOR in names
 
 
 def _take_fixed(tests: list[Test], scope: _Scope) -> Term | None:

@@ -60,10 +60,9 @@ class Plan:
         self.signature: object = None
         self.new_identifiers: i64 = 0
         self.variables: dict[str, Location] = {}
-        self.support: i64 = BY_MATCH
-        # The bound subjects of its actions, and those of them that propose an operator.
-        self.written: list[Location] = []
-        self.proposes: list[Location] = []
+        self.support: i64 = I_SUPPORT
+        # The bound subjects of its actions, each with whether the action proposes an operator.
+        self.written: list[tuple[Location, bool]] = []
         self.is_template = False
         self.is_rl = False
         # Whether its rules are looked up when a decision needs them, instead of fired.

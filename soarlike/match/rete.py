@@ -21,7 +21,7 @@ from soarlike.memory.preferences import Instantiation
 class Rete(Walker):
     def __init__(self, root: Identifier, agenda: Agenda) -> None:
         super().__init__(root)
-        self._agenda = agenda
+        self.agenda = agenda
         self._top = Token(None, None, Node())
         self._nowhere = Node()
 
@@ -30,6 +30,10 @@ class Rete(Walker):
     def add_wme(self, wme: Wme) -> None:
         # Tokens made on the way find the element themselves, and join these lists at the front.
         slot = wme.slot
+        if slot.seekers is None and wme.identifier.first_waiter is None:
+            if slot.first_waiter is not None:
+                self._offer_to_all(slot.first_waiter, wme)
+            return
         seeker = None if slot.seekers is None else slot.seekers.get(wme.value)
         general = wme.identifier.first_waiter
         self._offer_to_all(slot.first_waiter, wme)
@@ -64,14 +68,16 @@ class Rete(Walker):
 
     def _activate(self, token: Token) -> None:
         node = token.node
-        production = node.first_production
-        while production is not None:
-            self._agenda.match(production, token)
-            production = production.next_at_node
-        join = node.first_join
-        while join is not None:
-            self._start(token, join)
-            join = join.next
+        if node.first_production is not None:
+            production: Production | None = node.first_production
+            while production is not None:
+                self.agenda.match(production, token)
+                production = production.next_at_node
+        if node.first_join is not None:
+            join: Join | None = node.first_join
+            while join is not None:
+                self._start(token, join)
+                join = join.next
         if node.blocks:
             gate = token.ancestor(node.blocks)
             assert isinstance(gate, Gate)
@@ -136,16 +142,14 @@ class Rete(Walker):
 
     def _release(self, token: Token, by_negation: bool) -> None:
         _unlink(token)
-        waiter = token.first_waiter
-        token.first_waiter = None
-        while waiter is not None:
+        while token.first_waiter is not None:
+            waiter = token.first_waiter
+            token.first_waiter = waiter.next_of_token
             _withdraw(waiter)
-            waiter = waiter.next_of_token
-        match = token.first_match
-        token.first_match = None
-        while match is not None:
-            self._agenda.unmatch(match, by_negation)
-            match = match.next_match
+        while token.first_match is not None:
+            match = token.first_match
+            token.first_match = match.next_match
+            self.agenda.unmatch(match, by_negation)
         if isinstance(token, Gate):
             token.passed = None
         elif token.node.blocks:
@@ -168,7 +172,7 @@ class Rete(Walker):
             tokens = _children_at(tokens, node)
         production.enter(node)
         for token in tokens:
-            self._agenda.match(production, token)
+            self.agenda.match(production, token)
         return None
 
     def _grow(self, node: Node, tokens: list[Token], production: Production, index: int) -> Node:
@@ -196,7 +200,7 @@ class Rete(Walker):
             while match is not None:
                 following = match.next_match
                 if match.production is production:
-                    self._agenda.unmatch(match, False)
+                    self.agenda.unmatch(match, False)
                 else:
                     match.next_match, token.first_match = token.first_match, match
                 match = following
@@ -237,25 +241,28 @@ class Rete(Walker):
 
     def watch(self, justification: Instantiation) -> None:
         """Unmatch a justification when one of its elements goes or a negation fails."""
-        tokens = [justification.token]
-        while (parent := tokens[-1].parent) is not None:
-            tokens.append(parent)
-        for token in tokens:
-            _link(token)
         justification.token.first_match = justification
-        if any(wme.timetag == 0 for wme in justification.token.matched()):
-            self._remove(tokens[-1], False)
-        for gate in justification.negations or ():
-            gate.passed = tokens[-1]
-            self._activate(gate)
+        top = justification.token
+        intact = True
+        while top.parent is not None:
+            intact = intact and top.wme is not None and top.wme.timetag != 0
+            _link(top)
+            top = top.parent
+        if not intact:
+            self._remove(top, False)
+        elif justification.negations is not None:
+            for gate in justification.negations:
+                gate.passed = top
+                self._activate(gate)
 
     def unwatch(self, justification: Instantiation) -> None:
         top = justification.token
         while top.parent is not None:
             top = top.parent
         self._remove(top, False)
-        for gate in justification.negations or ():
-            self._remove(gate, False)
+        if justification.negations is not None:
+            for gate in justification.negations:
+                self._remove(gate, False)
 
 
 def copy_gate(gate: Gate) -> Gate:
@@ -306,16 +313,19 @@ def _unlink(token: Token) -> None:
         token.parent.first_child = token.next_sibling
     if token.next_sibling is not None:
         token.next_sibling.previous_sibling = token.previous_sibling
-    token.next_sibling = token.previous_sibling = None
-    wme = token.wme
-    if wme is not None:
-        if token.previous_on_wme is None:
-            wme.first_token = token.next_on_wme
-        else:
-            token.previous_on_wme.next_on_wme = token.next_on_wme
-        if token.next_on_wme is not None:
-            token.next_on_wme.previous_on_wme = token.previous_on_wme
-        token.next_on_wme = token.previous_on_wme = None
+        token.next_sibling = None
+    if token.previous_sibling is not None:
+        token.previous_sibling = None
+
+    if token.previous_on_wme is not None:
+        token.previous_on_wme.next_on_wme = token.next_on_wme
+    elif token.wme is not None and token.wme.first_token is token:
+        token.wme.first_token = token.next_on_wme
+    if token.next_on_wme is not None:
+        token.next_on_wme.previous_on_wme = token.previous_on_wme
+        token.next_on_wme = None
+    if token.previous_on_wme is not None:
+        token.previous_on_wme = None
 
 
 def _push(waiter: Waiter, first: Waiter | None) -> Waiter:
@@ -340,6 +350,8 @@ def _withdraw(waiter: Waiter) -> None:
         del slot.seekers[waiter.value]
     else:
         slot.seekers[waiter.value] = following
-    waiter.token = waiter.previous = None
+    waiter.token = None
+    if waiter.previous is not None:
+        waiter.previous = None
     if slot is not None:
         slot.drop_if_unused()

@@ -113,7 +113,9 @@ class Step:
     def accepts(self, token: Token, wme: Wme) -> bool:
         if self.value is not None and self.value.read(token) is not wme.value:
             return False
-        check = self.first_check
+        if self.first_check is None:
+            return True
+        check: Check | None = self.first_check
         while check is not None:
             if not check.holds(token, wme):
                 return False

@@ -7,7 +7,7 @@ and each constant on the way is one dictionary look-up.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -16,6 +16,8 @@ from soarlike.match.production import Production
 from soarlike.match.steps import Step
 from soarlike.match.tokens import Token
 from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
+
+_ANY: Final = 1
 
 
 @final
@@ -32,7 +34,7 @@ class ValueTables(Walker):
         self._token = Token(None, None, self._node)
         self._proposals = Slot(root, root)
         self._blocked = False
-        self._any_attribute = False
+        self._attributes = 0
 
     def add(self, production: Production) -> Production | None:
         """Add a rule. If it has a twin, return that and change nothing."""
@@ -63,7 +65,7 @@ class ValueTables(Walker):
 
     def notice(self, wme: Wme) -> None:
         """Hear of an element that has come or gone."""
-        if wme.identifier.consulted and (wme.slot.key.consulted or self._any_attribute):
+        if wme.identifier.consulted & (wme.slot.key.consulted | _ANY):
             self.changes += 1
 
     def look_up(self, listing: Wme, proposals: Slot) -> None:
@@ -89,23 +91,31 @@ class ValueTables(Walker):
     def _visit(self, token: Token, node: Node) -> None:
         if node.blocks:
             self._blocked = True
-        production = node.first_production
-        while production is not None:
-            operator = production.plan.effects[0].value.location
-            assert operator is not None
-            proposal = self._proposals.find(operator.read(token))
-            if isinstance(proposal, Proposal):
-                self.rules.append(production)
-                self.valued.append(proposal)
-            production = production.next_at_node
-        join = node.first_join
-        while join is not None:
-            negated = join.step.negated
-            if negated is not None:
-                self._negate(token, negated, join)
-            elif (subject := self.subject(token, join.step)) is not None:
-                subject.consulted = True
+        if node.first_production is not None:
+            self._note(token, node.first_production)
+        if node.first_join is not None:
+            self._follow(token, node.first_join)
+
+    def _note(self, token: Token, production: Production) -> None:
+        operator = production.plan.effects[0].value.location
+        assert operator is not None
+        proposal = self._proposals.find(operator.read(token))
+        if isinstance(proposal, Proposal):
+            self.rules.append(production)
+            self.valued.append(proposal)
+        if production.next_at_node is not None:
+            self._note(token, production.next_at_node)
+
+    def _follow(self, token: Token, join: Join) -> None:
+        while True:
+            step = join.step
+            if step.negated is not None:
+                self._negate(token, step.negated, join)
+            elif (subject := self.subject(token, step)) is not None:
+                subject.consulted |= _ANY if step.key is None else step.key.consulted
                 self.scan(token, join, subject)
+            if join.next is None:
+                return
             join = join.next
 
     def _negate(self, token: Token, negated: Node, join: Join) -> None:
@@ -118,10 +128,9 @@ class ValueTables(Walker):
 
     def _consult(self, step: Step) -> None:
         node = step.negated
-        if node is None and step.key is None:
-            self._any_attribute = True
-        elif step.key is not None:
-            step.key.consulted = True
+        if step.key is not None and not step.key.consulted:
+            self._attributes += 1
+            step.key.consulted = 2 << self._attributes % 60  # a shared bit costs only a look-up
         while node is not None and node.first_join is not None:
             join = node.first_join
             self._consult(join.step)

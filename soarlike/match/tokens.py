@@ -30,6 +30,13 @@ class Token:
         self.wme = wme
         self.node = node
         self.alive = True
+        # The depth of the lowest state that it tests.
+        self.level: i64 = 0 if parent is None else parent.level
+        if wme is not None:
+            subject = wme.identifier
+            state = wme.value if subject.level == 0 else subject  # the root lists the states
+            if isinstance(state, Identifier) and state.is_state and state.level > self.level:
+                self.level = state.level
         self.first_child: Token | None = None
         self.next_sibling: Token | None = None
         self.previous_sibling: Token | None = None

@@ -4,6 +4,9 @@ An element's record exists for as long as any preference speaks of it. It is in 
 only while it has a timetag. Lists are threaded through the records themselves, newest first,
 because most have one member and are made and dropped at every decision. The matcher threads its
 own lists through the same records, which is why its types are named here.
+
+Compiled code counts every reference to None in one place in memory, and that is much of its time.
+So here and in the matcher a pointer is cleared only if it is set.
 """
 
 from __future__ import annotations
@@ -93,6 +96,12 @@ class Identifier(Symbol):
     def elements(self) -> list[Wme]:
         return [wme for wme in self.records() if wme.timetag]
 
+    def has_elements(self) -> bool:
+        slot = self.first_slot
+        while slot is not None and self.first_element(slot.key) is None:
+            slot = slot.next
+        return slot is not None
+
     def first_element(self, attribute: Symbol) -> Wme | None:
         slot = self.find_slot(attribute)
         wme = None if slot is None else slot.first
@@ -150,7 +159,9 @@ class Slot:
             wme.previous.next = wme.next
         if wme.next is not None:
             wme.next.previous = wme.previous
-        wme.next = wme.previous = None
+            wme.next = None
+        if wme.previous is not None:
+            wme.previous = None
         self.size -= 1
         if self.index is not None:
             del self.index[wme.value]
@@ -168,7 +179,9 @@ class Slot:
             self.previous.next = self.next
         if self.next is not None:
             self.next.previous = self.previous
-        self.next = self.previous = None
+            self.next = None
+        if self.previous is not None:
+            self.previous = None
         owner.slot_count -= 1
         if owner.slot_index is not None:
             del owner.slot_index[self.key]
@@ -194,6 +207,7 @@ class Wme:
         # The highest state whose goal dependency set holds it.
         self.dependent: Identifier | None = None
         self.queued = False
+        self.next_changed: Wme | None = None
         self.mark: i64 = 0
 
     def preferences(self) -> list[Preference]:

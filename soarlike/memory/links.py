@@ -33,7 +33,9 @@ class Links:
             wme.previous_link.next_link = wme.next_link
         if wme.next_link is not None:
             wme.next_link.previous_link = wme.previous_link
-        wme.next_link = wme.previous_link = None
+            wme.next_link = None
+        if wme.previous_link is not None:
+            wme.previous_link = None
         if target.anchor is wme:
             target.anchor = None
             self.loose.append(target)

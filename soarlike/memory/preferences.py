@@ -71,8 +71,16 @@ class Preference:
         self.sibling: Preference | None = None
         # If it is a result, its copy that the justification supports.
         self.clone: Preference | None = None
-        # For an attribute that is an identifier, what keeps that identifier linked.
-        self.hold: Preference | None = None
+
+    def removes(self) -> bool:
+        """Whether it acts once, on the other preferences, instead of joining them."""
+        return self.kind == REJECT and self.o_supported
+
+    def is_superseded(self) -> bool:
+        """Whether its clone does all that it would, for longer."""
+        if self.clone is None or not self.clone.o_supported:
+            return False
+        return self.o_supported or self.kind != REJECT
 
 
 @final

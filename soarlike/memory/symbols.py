@@ -22,8 +22,8 @@ class Symbol:
         self.kind = kind
         self.value = value
         self.number = number
-        # Whether a value table has read this identifier, or tests this attribute.
-        self.consulted = False
+        # For an attribute that value tables test, a bit. For an identifier, those read from it.
+        self.consulted: i64 = 0
 
     def is_number(self) -> bool:
         return self.kind == INTEGER or self.kind == FLOAT

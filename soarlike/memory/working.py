@@ -21,7 +21,8 @@ class WorkingMemory:
     def __init__(self) -> None:
         self.symbols = SymbolTable()
         self.links = Links()
-        self.changed: list[Wme] = []
+        self.first_changed: Wme | None = None
+        self._last_changed: Wme | None = None
         self.timetags: i64 = 0
         self.marks: i64 = 0
         self.operator = self.symbols.string("operator")
@@ -32,6 +33,8 @@ class WorkingMemory:
         self.census_key = Symbol(STRING, "identifier", 0.0)
         # A hidden identifier that lists the states, so that matching has one place to start.
         self.root = Identifier("Z", 0, 0)
+        # An identifier that serves as an attribute stays linked through a hidden element.
+        self._holds: dict[Preference, Preference] = {}
         self._serials = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
 
     def serial(self, name: str) -> Serial:
@@ -57,8 +60,7 @@ class WorkingMemory:
             slot.changes += 1
         else:
             slot = identifier.slot(attribute)
-        wme = slot.find(preference.value)
-        if wme is None:
+        if slot.first is None or (wme := slot.find(preference.value)) is None:
             wme = self._record(slot, attribute, preference.value)
         elif wme.first_preference is not None:
             if _is_permanent(preference) and _is_permanent(wme.first_preference):
@@ -69,7 +71,7 @@ class WorkingMemory:
         preference.wme = wme
         self._queue(wme)
         if isinstance(attribute, Identifier):
-            preference.hold = self.provide(identifier, self.held_key, attribute)
+            self._holds[preference] = self.provide(identifier, self.held_key, attribute)
 
     def remove(self, preference: Preference) -> None:
         wme = preference.wme
@@ -81,12 +83,14 @@ class WorkingMemory:
             preference.previous.next = preference.next
         if preference.next is not None:
             preference.next.previous = preference.previous
-        preference.next = preference.previous = None
+            preference.next = None
+        if preference.previous is not None:
+            preference.previous = None
         preference.wme = None
         wme.slot.changes += 1
         self._queue(wme)
-        if preference.hold is not None:
-            self.remove(preference.hold)
+        if isinstance(preference.attribute, Identifier):
+            self.remove(self._holds.pop(preference))
 
     def provide(self, identifier: Identifier, attribute: Symbol, value: Symbol) -> Preference:
         """Add an element on behalf of the architecture or the input."""
@@ -113,16 +117,16 @@ class WorkingMemory:
             while wme.first_preference is not None:
                 self.remove(wme.first_preference)
 
-    def enrol(self, identifier: Identifier) -> None:
-        """List an identifier on the root, which does not count as a link to it."""
-        if self.root.slot(self.census_key).find(identifier) is None:
-            self.provide(self.root, self.census_key, identifier)
-
-    def strike_off(self, identifier: Identifier) -> None:
+    def count_in_census(self, identifier: Identifier) -> None:
+        """List an identifier on the root while it has elements. That is no link to it."""
         slot = self.root.find_slot(self.census_key)
         entry = None if slot is None else slot.find(identifier)
-        if entry is not None and entry.first_preference is not None:
-            self.remove(entry.first_preference)
+        listing = None if entry is None else entry.first_preference
+        if not identifier.has_elements():
+            if listing is not None:
+                self.remove(listing)
+        elif listing is None:
+            self.provide(self.root, self.census_key, identifier)
 
     def discard(self, wme: Wme) -> None:
         """Forget a record that has no preferences left."""
@@ -145,15 +149,29 @@ class WorkingMemory:
     def _queue(self, wme: Wme) -> None:
         if not wme.queued:
             wme.queued = True
-            self.changed.append(wme)
+            if self._last_changed is None:
+                self.first_changed = wme
+            else:
+                self._last_changed.next_changed = wme
+            self._last_changed = wme
+
+    def take_changed(self) -> Wme | None:
+        """The first of the elements whose preferences have changed, in the order that they did."""
+        first = self.first_changed
+        self.first_changed = self._last_changed = None
+        return first
 
     def support(self, wme: Wme) -> Preference | None:
         """The preference that puts an element in working memory, if the others allow it."""
-        found: Preference | None = None
-        rejected = wme.attribute is self.held_key
+        if wme.attribute is self.held_key:
+            return None
         preference = wme.first_preference
+        if preference is not None and preference.next is None and preference.kind == ACCEPTABLE:
+            return preference
+        found: Preference | None = None
+        rejected = False
         while preference is not None:
-            if preference.architectural and wme.attribute is not self.held_key:
+            if preference.architectural:
                 return preference
             if preference.kind == REJECT:
                 rejected = not wme.slot.holds_proposals
