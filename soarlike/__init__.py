@@ -17,4 +17,6 @@ else:
         return Agent
 
 
+__version__ = "0.1.0"
+
 __all__ = ["Agent", "CommandError", "InputError", "RuleError", "RunError", "SoarlikeError"]

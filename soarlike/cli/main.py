@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from soarlike import __version__
 from soarlike.errors import SoarlikeError
 
 app = typer.Typer(
@@ -30,12 +31,10 @@ Seed = Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         from soarlike.kernel import cycle
 
         build = "uncompiled" if cycle.__file__.endswith(".py") else "compiled"
-        print(f"soarlike {version('soarlike')} ({build})")
+        print(f"soarlike {__version__} ({build})")
         raise typer.Exit
 
 

@@ -7,24 +7,36 @@ from collections.abc import Iterator
 from soarlike.commands import configuring, declaring, loading, printing, running
 from soarlike.commands.arguments import Arguments, located
 from soarlike.commands.session import Command, Session
+from soarlike.decide.cooling import Task
 from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source, did_you_mean
+from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.functions import check_calls
 from soarlike.language.script import Word, commands
+from soarlike.settings import Settings
 
 MAX_ERRORS = 20
 
 
 def help_(session: Session, arguments: Arguments) -> None:
-    """help [COMMAND]: Describe the commands."""
+    """help [COMMAND]: Describe the commands, or one of them and its settings."""
     chosen = [_find(arguments.take("a command"))] if arguments else COMMANDS.values()
     for command in dict.fromkeys(chosen):
-        session.console.line("{}\n    {}".format(*describe(command)))
-
-
-def describe(command: Command) -> tuple[str, str]:
-    """A command's usage and purpose."""
-    usage, _, purpose = (command.__doc__ or "").partition(": ")
-    return usage, purpose
+        usage, _, purpose = (command.__doc__ or "").partition(": ")
+        session.console.line(f"{usage}\n    {purpose}")
+    if len(chosen) > 1:
+        return
+    kernel = Kernel(0)  # a fresh one has the defaults
+    groups: dict[Command, Settings] = {
+        configuring.soar: kernel.limits,
+        configuring.rl: kernel.learner.settings,
+        configuring.decide: kernel.exploration,
+        configuring.indifferent_selection: kernel.exploration,
+        declaring.maxq: kernel.hierarchy,
+        declaring.goal: Task(kernel.memory.operator, None),
+    }
+    for setting in groups.get(command, Settings()).by_name.values():
+        default = f"; {setting.show()} by default" * (setting.show() != "nan")
+        session.console.line(f"  {setting.name} ({setting.accepts}{default})\n    {setting.help}")
 
 
 COMMANDS: dict[str, Command] = {

@@ -24,7 +24,6 @@ from soarlike.memory.preferences import (
     Preference,
 )
 from soarlike.memory.symbols import Symbol
-from soarlike.memory.working import Serial
 
 
 @final
@@ -37,9 +36,7 @@ class Firer:
         self._results = results
         self._rete = rete
         self._made: list[Preference] = []
-        # The identifiers that the present firing has created come first in this list.
         self._new_identifiers: list[Identifier] = []
-        self._created: i64 = 0
 
     def fire(self, instantiation: Instantiation, production: Production) -> None:
         """Carry out the actions. Their preferences wait for `assert_preferences`."""
@@ -49,7 +46,7 @@ class Firer:
             self._rules.fill_template(production, instantiation.token)
             return
         first = len(self._made)
-        self._created = 0
+        self._new_identifiers.clear()
         for effect in production.plan.effects:
             try:
                 self._carry_out(effect, instantiation, production)
@@ -126,21 +123,14 @@ class Firer:
         if operand.location is not None:
             return operand.location.read(maker.token)
         if operand.serial is not None:
-            return self._new_identifier(operand.new_index, operand.serial, maker.level)
+            while len(self._new_identifiers) <= operand.new_index:
+                self._new_identifiers.append(operand.serial.identifier(maker.level))
+            return self._new_identifiers[operand.new_index]
         if not operand.function:
             return production.constants[-1]
         value = self._call(operand, maker, production)
         assert value is not None
         return value
-
-    def _new_identifier(self, index: i64, serial: Serial, level: i64) -> Identifier:
-        while self._created <= index:
-            if self._created == len(self._new_identifiers):
-                self._new_identifiers.append(serial.identifier(level))
-            else:
-                self._new_identifiers[self._created] = serial.identifier(level)
-            self._created += 1
-        return self._new_identifiers[index]
 
     def _call(self, it: Operand, maker: Instantiation, production: Production) -> Symbol | None:
         arguments = [self._evaluate(argument, maker, production) for argument in it.arguments]

@@ -33,7 +33,7 @@ def plot_learning(history: History, title: str, score: float, optimum: float, pa
         for name, temperatures in history.temperatures.items():
             axes[1].plot(np.arange(1, count + 1), temperatures, lw=1.2, label=name)
         axes[1].set(yscale="log", ylabel="temperature")
-        for text in axes[1].legend(loc="center right").get_texts():
+        for text in axes[1].legend(loc="lower right", ncols=5, borderaxespad=1.5).get_texts():
             text.set_parse_math(False)
     axes[-1].set_xlabel("episode")
     for panel in axes:
