@@ -1,0 +1,85 @@
+"""Small agents on subtle points, each with the answer that Soar 9.6.5 gives."""
+
+import re
+
+import pytest
+
+import soarlike
+
+
+def run(rules, decisions):
+    """The agent afterwards, and the depth and subject of each decision."""
+    agent = soarlike.Agent(seed=0)
+    agent.command(f"{rules}\ntrace 1")
+    lines = re.findall(r"\d+:( +)(?:O|==>S): \w+ \((.*)\)", agent.command(f"run {decisions}"))
+    return agent, [(len(indent) // 3, subject) for indent, subject in lines]
+
+
+def top_values(agent, attribute):
+    return re.findall(rf"S1 \^{attribute} (\w+)\)", agent.command("print --internal S1"))
+
+
+def test_an_o_supported_reject_from_a_substate_does_not_linger_through_its_justification():
+    rules = """
+    sp {start (state <s> ^superstate nil) --> (<s> ^ground yes ^light on)}
+    sp {propose (state <s> ^superstate.superstate nil) --> (<s> ^operator <o> +) (<o> ^name cut)}
+    sp {apply (state <s> ^superstate <ss> ^operator <o>) (<ss> ^ground yes)
+        --> (<ss> ^light on - ^again yes)}
+    sp {restore (state <s> ^again yes) --> (<s> ^light on)}
+    """
+    agent, _ = run(rules, 3)
+    assert top_values(agent, "light") == ["on"]
+
+
+def test_a_reject_whose_justification_has_o_support_does_not_linger_in_the_substate():
+    rules = """
+    sp {start (state <s> ^superstate nil) --> (<s> ^light on ^operator <o> +) (<o> ^name cut)}
+    sp {return (state <s> ^superstate <ss>) (<ss> ^operator <o>)
+        --> (<ss> ^light on - ^again yes)}
+    sp {restore (state <s> ^again yes) --> (<s> ^light on)}
+    """
+    agent, _ = run(rules, 3)
+    assert top_values(agent, "light") == ["on"]
+
+
+SELECTION = """
+sp {start (state <s> ^superstate nil) --> (<s> ^ground yes ^hint yes)}
+sp {propose*two (state <s> ^superstate.ground yes)
+    --> (<s> ^operator <a> + <b> +) (<a> ^name one) (<b> ^name two)}
+sp {return (state <s> ^impasse no-change ^superstate <ss> ^operator <o>) --> (<ss> ^answer yes)}
+sp {propose*forget (state <s> ^answer yes) --> (<s> ^operator <o> +) (<o> ^name forget)}
+sp {apply*forget (state <s> ^operator.name forget) --> (<s> ^hint yes -)}
+sp {prefer (state <s> ^superstate.hint yes ^operator <a> + <b> +) (<a> ^name one) (<b> ^name two)
+    --> (<s> ^operator PREFERENCE)}
+"""
+
+
+@pytest.mark.parametrize(
+    "preference", ["<a> >", "<b> <", "<a> > <b>", "<b> < <a>", "<b> -", "<b> ~", "<a> !"]
+)
+def test_a_result_rests_on_the_preferences_that_chose_the_substates_operator(preference):
+    agent, decisions = run(SELECTION.replace("PREFERENCE", preference), 4)
+    assert decisions == [(1, "state no-change"), (2, "one"), (1, "forget"), (1, "state no-change")]
+    assert top_values(agent, "answer") == []
+
+
+DEPENDENCY = """
+sp {start (state <s> ^superstate nil) --> (<s> ^light on ^operator <o> +) (<o> ^name outer)}
+sp {propose (state <s> ^superstate.superstate nil) --> (<s> ^operator <o> +) (<o> ^name inner)}
+sp {switch*off (state <s> ^superstate <ss> ^operator <o> ^seen yes) --> (<ss> ^light on -)}
+"""
+
+
+def test_a_substate_goes_when_what_its_first_o_supported_element_tested_changes():
+    rules = "sp {note (state <s> ^superstate.light on ^operator <o>) --> (<s> ^seen yes)}"
+    _, decisions = run(DEPENDENCY + rules, 4)
+    assert decisions[-1] == (1, "operator no-change")
+
+
+def test_later_o_supported_elements_add_nothing_to_a_goal_dependency_set():
+    rules = """
+    sp {begin (state <s> ^impasse no-change ^operator <o>) --> (<s> ^begun yes)}
+    sp {note (state <s> ^superstate.light on ^operator <o> ^begun yes) --> (<s> ^seen yes)}
+    """
+    _, decisions = run(DEPENDENCY + rules, 4)
+    assert decisions[-1] == (2, "operator no-change")
