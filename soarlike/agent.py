@@ -6,13 +6,24 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
+from soarlike.commands.console import name_of
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
+from soarlike.commands.naming import configure
 from soarlike.commands.session import Session
-from soarlike.errors import InputError, Source
+from soarlike.decide.cooling import SCHEDULES, GoalRun
+from soarlike.errors import CommandError, InputError, Source
 from soarlike.kernel.cycle import Kernel
+
+
+class Choice(NamedTuple):
+    """A selected operator, by name, with its goal's name and the value that it was chosen at."""
+
+    goal: str | None
+    operator: str
+    value: float
 
 
 class Agent:
@@ -66,6 +77,34 @@ class Agent:
     def halted(self) -> bool:
         """Whether a rule has called `halt`. It lasts until `soar init`, or the episode's end."""
         return self._kernel.events.halted
+
+    @property
+    def choices(self) -> list[Choice]:
+        """The selected operators, from the top state down."""
+        return [
+            Choice(
+                goal.task.name.text() if goal.task else None,
+                name_of(goal.selection.value),
+                goal.value,
+            )
+            for goal in self._kernel.stack.goals()
+            if goal.selection
+        ]
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The text of each file that has been sourced, by its path."""
+        return dict(self._session.sources)
+
+    def configure(self, name: str, value: str | float | bool) -> None:
+        """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
+        configure(self._kernel, name, value)
+
+    def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
+        """Offer goals a schedule: a function from a run that has ended to the next temperature."""
+        if name in SCHEDULES:
+            raise CommandError(f"{name} is the name of a schedule that is built in")
+        self._kernel.hierarchy.add_schedule(name, function)
 
     def source(self, path_or_name: str | os.PathLike[str]) -> str:
         """Load a rule file, or a bundled agent or library by name. Returns what it prints."""

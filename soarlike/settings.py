@@ -17,8 +17,11 @@ from soarlike.errors import CommandError, did_you_mean
 class Setting:
     def __init__(self, name: str, accepts: str, help: str) -> None:
         self.name = name
-        self.accepts = accepts
         self.help = help
+        self._accepts = accepts
+
+    def accepts(self) -> str:
+        return self._accepts
 
     def show(self) -> str:
         raise NotImplementedError
@@ -28,7 +31,7 @@ class Setting:
         raise NotImplementedError
 
     def refusal(self, text: str, hint: str = "") -> CommandError:
-        return CommandError(f"{self.name} must be {self.accepts}, not {text}", hint=hint)
+        return CommandError(f"{self.name} must be {self.accepts()}, not {text}", hint=hint)
 
 
 @final
@@ -53,14 +56,17 @@ class Choice(Setting):
     def __init__(self, name: str, options: list[str], help: str) -> None:
         self.options = options
         self.index: i64 = 0
-        super().__init__(name, f"{', '.join(options[:-1])} or {options[-1]}", help)
+        super().__init__(name, "", help)
+
+    def accepts(self) -> str:
+        return f"{', '.join(self.options[:-1])} or {self.options[-1]}"
 
     def show(self) -> str:
         return self.options[self.index]
 
     def assign(self, text: str) -> None:
         if text not in self.options:
-            raise self.refusal(text)
+            raise self.refusal(text, did_you_mean(text, self.options).partition("Known")[0])
         self.index = self.options.index(text)
 
 

@@ -80,7 +80,7 @@ def old_limit(session: Session, arguments: Arguments) -> None:
 
 
 def decide(session: Session, arguments: Arguments) -> None:
-    """decide [indifferent-selection | numeric-indifferent-mode | set-random-seed] ...: Selection."""
+    """decide indifferent-selection | numeric-indifferent-mode | srand ...: The same as those."""
     subcommands = {
         "indifferent-selection": indifferent_selection,
         "numeric-indifferent-mode": numeric_indifferent_mode,

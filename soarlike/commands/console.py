@@ -9,6 +9,7 @@ from soarlike.kernel.events import Observer
 from soarlike.match.production import Production
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import BINARY, NUMERIC, UNARY, Preference
+from soarlike.memory.symbols import Symbol
 
 Sink = Callable[[str], object]
 
@@ -78,6 +79,10 @@ def state_line(goal: Goal) -> str:
 def operator_line(goal: Goal) -> str:
     assert goal.selection is not None
     operator = goal.selection.value
+    name = name_of(operator)
+    return f"{'   ' * goal.level}O: {operator.spelling()}" + f" ({name})" * bool(name)
+
+
+def name_of(operator: Symbol) -> str:
     elements = operator.elements() if isinstance(operator, Identifier) else []
-    names = [wme.value.spelling() for wme in elements if wme.attribute.value == "name"]
-    return f"{'   ' * goal.level}O: {operator.spelling()}" + f" ({' '.join(names)})" * bool(names)
+    return " ".join(wme.value.spelling() for wme in elements if wme.attribute.value == "name")

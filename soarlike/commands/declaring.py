@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
-
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.configuring import configure
+from soarlike.commands.naming import reset_values
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import INTERNAL, Task
 from soarlike.errors import CommandError, did_you_mean
@@ -23,7 +22,7 @@ def goal(session: Session, arguments: Arguments) -> None:
         return
     word = arguments.take("a name")
     name = _name(session, word, "goal")
-    task = hierarchy.tasks.get(name) or Task(name, word.place)
+    task = hierarchy.tasks.get(name) or Task(name, word.place, hierarchy.schedules)
     is_top = False
     while arguments:
         option = arguments.choose(["--top", "--rewards", *(f"--{it}" for it in task.by_name)])
@@ -45,8 +44,9 @@ def goal(session: Session, arguments: Arguments) -> None:
 
 def _describe(session: Session, task: Task) -> str:
     words = ["goal", task.name.spelling(), *["--top"] * (task is session.kernel.hierarchy.top)]
-    for setting in (task.temperature, task.cooling_rate, task.floor, task.threshold):
-        words += [f"--{setting.name}", setting.show()] * math.isfinite(setting.value)
+    defaults = Task(task.name, None, task.schedule.options)
+    for name, setting in task.by_name.items():
+        words += [f"--{name}", setting.show()] * (setting.show() != defaults.find(name).show())
     words += ["--rewards"] * bool(task.rewards) + [kind.spelling() for kind in task.rewards]
     return f"{' '.join(words)}  ;# {task.successes} of {task.runs} runs succeeded"
 
@@ -85,6 +85,12 @@ def reward_kinds(session: Session, arguments: Arguments) -> None:
 def maxq(session: Session, arguments: Arguments) -> None:
     """maxq [--get NAME | --set NAME VALUE]: Switch the parts of hierarchical learning."""
     configure(session, session.kernel.hierarchy, arguments)
+
+
+def initial_value(session: Session, arguments: Arguments) -> None:
+    """initial-value VALUE [PREFIX...]: Start RL rules anew from this value: all, or those named."""
+    value = arguments.take("a value").text
+    reset_values(session.kernel, value, [word.text for word in arguments.operands()] or [""])
 
 
 def world(session: Session, arguments: Arguments) -> None:

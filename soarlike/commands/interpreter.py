@@ -32,11 +32,11 @@ def help_(session: Session, arguments: Arguments) -> None:
         configuring.decide: kernel.exploration,
         configuring.indifferent_selection: kernel.exploration,
         declaring.maxq: kernel.hierarchy,
-        declaring.goal: Task(kernel.memory.operator, None),
+        declaring.goal: Task(kernel.memory.operator, None, kernel.hierarchy.schedules),
     }
     for setting in groups.get(command, Settings()).by_name.values():
         default = f"; {setting.show()} by default" * (setting.show() != "nan")
-        session.console.line(f"  {setting.name} ({setting.accepts}{default})\n    {setting.help}")
+        session.console.line(f"  {setting.name} ({setting.accepts()}{default})\n    {setting.help}")
 
 
 COMMANDS: dict[str, Command] = {
@@ -71,6 +71,7 @@ COMMANDS: dict[str, Command] = {
     "goal": declaring.goal,
     "reward-kinds": declaring.reward_kinds,
     "maxq": declaring.maxq,
+    "initial-value": declaring.initial_value,
     "world": declaring.world,
     **dict.fromkeys(["help", "?"], help_),
 }

@@ -102,7 +102,8 @@ def excise(session: Session, arguments: Arguments) -> None:
             session.kernel.initialize()
     for production in doomed:
         session.kernel.rules.remove(production)
-    session.console.line(f"{len(doomed)} production{'s' * (len(doomed) != 1)} excised.")
+    if not session.open_files:
+        session.console.line(f"{len(doomed)} production{'s' * (len(doomed) != 1)} excised.")
 
 
 def production(session: Session, arguments: Arguments) -> None:
@@ -175,6 +176,7 @@ def load_file(session: Session, name: str, place: Place | None = None) -> None:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"{path} is not UTF-8 text, from line {line} on"
         raise CommandError(message, place, "Save it again with the encoding UTF-8.") from None
+    session.sources[str(path)] = text
     folders = session.folders
     session.folders = [*folders, path.parent]
     session.open_files.append(path.resolve())

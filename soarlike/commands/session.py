@@ -22,6 +22,7 @@ class Session:
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
         self.open_files: list[Path] = []
+        self.sources: dict[str, str] = {}
         self.world: str | None = None
         self.chunking: Arguments | None = None
         self.is_checked = False

@@ -47,6 +47,8 @@ class Goal:
         self.proposals.holds_proposals = True
         self.reward_link = memory.serial("R").identifier(self.level)
         self.selection: Preference | None = None
+        # The value that its operator had when it was selected.
+        self.value = 0.0
         self.task: Task | None = None
         # The count of changes to its proposals at its last decision, and at its last check.
         self.decided: i64 = 0

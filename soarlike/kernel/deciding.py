@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from soarlike.decide.cooling import Hierarchy
+from soarlike.decide.cooling import COOLING, HOTTEST_OPTION, SUCCESS_BACKUP, Hierarchy
 from soarlike.decide.exploration import Exploration
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.decide.semantics import (
@@ -21,7 +21,7 @@ from soarlike.kernel.firing import Firer
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
-from soarlike.learn.update import Q_LEARNING
+from soarlike.learn.update import Q_LEARNING, Prospect
 from soarlike.match.production import Production
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal
@@ -81,7 +81,18 @@ class Decider:
         return outcome
 
     def choose(self, goal: Goal, candidates: list[Proposal]) -> Proposal:
-        return self._exploration.choose(candidates, self._hierarchy.temperature(goal.task))
+        hierarchy = self._hierarchy
+        task = hierarchy.owner(goal.task)
+        schedule = COOLING if task is None else task.schedule.index
+        if schedule == SUCCESS_BACKUP and task is not None and task is goal.task:
+            task.confidence = self._prospect(self._exploration.best(candidates)).success
+        temperature = hierarchy.temperature(task)
+        if schedule == HOTTEST_OPTION:
+            for candidate in candidates:
+                option = hierarchy.begun_by(candidate.value)
+                if option is not None:
+                    temperature = max(temperature, hierarchy.temperature(option))
+        return self._exploration.choose(candidates, temperature)
 
     def commit(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         """The second step: learn from what is on offer, and select."""
@@ -90,6 +101,7 @@ class Decider:
             self.bootstrap(goal, candidates, chosen)
         self._stack.pop_below(goal)
         self._stack.select(goal, chosen)
+        goal.value = self._exploration.value(chosen)
         if learning:
             self._learner.chose(goal, self._rules_for(chosen))
         else:
@@ -101,7 +113,7 @@ class Decider:
         if learner.settings.policy.index == Q_LEARNING:
             target = exploration.best(candidates)
         learner.collect()
-        learner.bootstrap(goal, exploration.value(target), target.is_learned)
+        learner.bootstrap(goal, self._prospect(target), target.is_learned)
         if exploration.value(chosen) != exploration.value(target):
             learner.cut_traces(goal)
 
@@ -146,17 +158,37 @@ class Decider:
         self._stack.list_items(substate, candidates)
         return substate
 
+    def subtask_values(self, goal: Goal) -> dict[Proposal, float]:
+        """What its `:value` rules make of each proposal that has any."""
+        self._tables.look_up(goal.listing, goal.proposals)
+        values: dict[Proposal, float] = {}
+        wme = goal.proposals.first
+        while isinstance(wme, Proposal):
+            for rule in self._rules_for(wme):
+                if rule.plan.is_value:
+                    values[wme] = values.get(wme, 0.0) + rule.value()
+            wme = wme.next
+        return values
+
+    def _prospect(self, proposal: Proposal) -> Prospect:
+        prospect = Prospect(self._exploration.value(proposal), 0.0, 0.0)
+        if self._hierarchy.in_use:
+            for rule in self._rules_for(proposal):
+                prospect.internal_reward += rule.internal_reward
+                prospect.success += rule.success
+            prospect.reward -= prospect.internal_reward
+        return prospect
+
     def _rules_for(self, chosen: Proposal) -> list[Production]:
         rules: list[Production] = []
-        if chosen.is_learned:
-            tables = self._tables
-            for index in range(len(tables.rules)):
-                if tables.valued[index] is chosen:
-                    rules.append(tables.rules[index])
-            preference = chosen.first_preference
-            while preference is not None:
-                maker = preference.instantiation
-                if maker is not None and maker.production and maker.production.plan.is_rl:
-                    rules.append(maker.production)
-                preference = preference.next
+        tables = self._tables
+        for index in range(len(tables.rules)):
+            if tables.valued[index] is chosen:
+                rules.append(tables.rules[index])
+        preference = chosen.first_preference
+        while preference is not None:
+            maker = preference.instantiation
+            if maker is not None and maker.production is not None and maker.production.plan.is_rl:
+                rules.append(maker.production)
+            preference = preference.next
         return rules

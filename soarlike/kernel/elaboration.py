@@ -86,7 +86,7 @@ class Elaborator:
         return goal
 
     def _quiesce(self, applied: bool) -> bool:
-        """Check the whole stack. Returns whether a declared goal has ended, leaving more to do."""
+        """Check the whole stack. Returns whether declared goals have left more to do."""
         if not self._hierarchy.in_use:
             if not applied:
                 self._check(self._stack.bottom.level)
@@ -94,11 +94,16 @@ class Elaborator:
         self._runs.settle()
         if not self._updater.has_changes():
             goal = self._decider.first_inconsistent(self._stack.bottom.level)
-            if goal is None:
-                return False
-            self._stack.deselect(goal)
+            bottom = self._stack.bottom
+            if goal is not None:
+                self._stack.deselect(goal)
+            elif (
+                bottom.task is not None and bottom.task.show_values.on and bottom.selection is None
+            ):
+                self._runs.show_values(self._decider.subtask_values(bottom))
+        is_disturbed = self._updater.has_changes()
         self._updater.update()
-        return True
+        return is_disturbed
 
     def _check_between(self, previous: Goal, goal: Goal, applied: bool) -> bool:
         """Check decisions where activity passes from one goal to another. False ends the phase."""

@@ -82,7 +82,9 @@ class RuleBase:
         assert isinstance(action, Make)
         if not isinstance(action.referent, Constant) or isinstance(action.referent.value, str):
             action = replace(action, referent=Constant(0))
-        rule = replace(rule, actions=(action,), flags=(), documentation="")
+        rule = replace(
+            rule, actions=(action,), flags=(":value",) * template.plan.is_value, documentation=""
+        )
 
         number = self._made_by_templates + 1
         while f"rl*{template.name}*{number}" in self.by_name:

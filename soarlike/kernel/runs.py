@@ -18,7 +18,7 @@ from soarlike.errors import RunError, did_you_mean
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
-from soarlike.memory.elements import Identifier
+from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.preferences import UNMATCHED, Instantiation, Preference
 from soarlike.memory.working import WorkingMemory
 
@@ -41,7 +41,7 @@ class Runs:
         self._firer = firer
         self._updater = updater
         self._goal = memory.symbols.string("goal")
-        self._name = memory.symbols.string("name")
+        self._subtask_value = memory.symbols.string("subtask-value")
         self._postponed: list[Instantiation] = []
         self._top_name: Preference | None = None
         # The element by which the top goal last ended a run. It ends no other.
@@ -61,10 +61,8 @@ class Runs:
     def name_substate(self, goal: Goal) -> None:
         """A substate that carries out an operator with a declared goal's name is a run of it."""
         selection = None if goal.parent is None else goal.parent.selection
-        operator = None if selection is None else selection.value
-        if goal.impasse == OPERATOR_NO_CHANGE and isinstance(operator, Identifier):
-            name = operator.first_element(self._name)
-            goal.task = None if name is None else self._hierarchy.tasks.get(name.value)
+        if goal.impasse == OPERATOR_NO_CHANGE and selection is not None:
+            goal.task = self._hierarchy.begun_by(selection.value)
             if goal.task is not None:
                 self._memory.provide(goal.state, self._goal, goal.task.name)
 
@@ -93,6 +91,17 @@ class Runs:
         if self._updater.stale is not None:
             self._updater.remove_stale(True)
         self.release()
+
+    def show_values(self, values: dict[Proposal, float]) -> None:
+        """Put on each proposed operator its value as a subtask, where rules can read it."""
+        for proposal, value in values.items():
+            operator, symbol = proposal.value, self._memory.symbols.real(value)
+            if proposal.timetag and isinstance(operator, Identifier):
+                shown = operator.first_element(self._subtask_value)
+                if shown is None or shown.value is not symbol:
+                    if shown is not None and shown.source is not None:
+                        self._memory.remove(shown.source)
+                    self._memory.provide(operator, self._subtask_value, symbol)
 
     def halt(self) -> None:
         """A halt ends the episode. Only a declared subgoal with no outcome counts as cut off."""

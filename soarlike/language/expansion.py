@@ -22,7 +22,7 @@ from soarlike.language.rules import (
     equated,
 )
 
-FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt")
+FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", ":value")
 
 
 class Expansion:

@@ -79,7 +79,8 @@ def _check(rule: Rule, place: Place) -> None:
     if len(list(elements(rule.conditions))) > MAX_CONDITIONS:
         hint = f"The limit is {MAX_CONDITIONS}. Let another rule sum some of them up."
         raise RuleError("this rule tests too many attributes", place, hint)
-    if ":template" in rule.flags and rule.numeric_action is None:
-        hint = "Its only action reads (<s> ^operator <o> = 0)."
-        raise RuleError("a template must have the form of an RL rule", place, hint)
+    for flag in (":template", ":value"):
+        if flag in rule.flags and rule.numeric_action is None:
+            hint = "Its only action reads (<s> ^operator <o> = 0)."
+            raise RuleError(f"a {flag} rule must have the form of an RL rule", place, hint)
     check_bindings(rule)

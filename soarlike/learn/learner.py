@@ -10,8 +10,9 @@ from mypy_extensions import i64
 from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
 from soarlike.errors import RunError
+from soarlike.learn.experience import Experience
 from soarlike.learn.rewards import Rewards
-from soarlike.learn.update import Experience, RlSettings
+from soarlike.learn.update import Prospect, RlSettings
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 from soarlike.memory.symbols import Symbol, SymbolTable
@@ -45,12 +46,13 @@ class Learner(GoalListener):
             # A substate that Soar retracts is suspended, not ended: its future is unknown.
             experience = self._experiences[-1]
             self._collect(experience)
-            self._update(experience, 0.0, False)
+            self._update(experience, None)
         self._experiences.pop()
 
     def forget(self, rule: Production) -> None:
         for experience in self._experiences:
-            experience.forget(rule)
+            experience.value.forget(rule)
+            experience.completion.forget(rule)
 
     def outcome(self, goal: Goal) -> Wme | None:
         """The element by which a declared goal says that it has ended."""
@@ -88,14 +90,21 @@ class Learner(GoalListener):
             self._rewards.new_kinds(experience.goal, since, found)
         for origin, kind, amount in found:
             for experience in self._experiences:
-                if experience.rules and self._rewards.is_for(experience.goal, kind, origin):
-                    experience.reward += amount * self._discount(experience, 0)
+                if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
+                    self._receive(experience, kind, origin, amount * self._discount(experience, 0))
+
+    def _receive(self, experience: Experience, kind: Symbol, origin: Goal, amount: float) -> None:
+        subgoal = experience.goal.child if experience.is_delegated else None
+        if kind is self._rewards.internal:
+            experience.completion.internal_reward += amount
+        elif subgoal is None or not self._rewards.is_for(subgoal, kind, origin):
+            experience.add_reward(amount)
 
     def _collect(self, experience: Experience) -> None:
-        if experience.rules:
+        if experience.is_pending():
             reward = self._rewards.plain(experience.goal)
             if reward != 0.0:
-                experience.reward += reward * self._discount(experience, 0)
+                experience.add_reward(reward * self._discount(experience, 0))
             if experience.goal.child is not None and self.settings.hrl_discount.on:
                 experience.below += 1
 
@@ -111,39 +120,61 @@ class Learner(GoalListener):
 
     # Updates
 
-    def bootstrap(self, goal: Goal, future: float, is_learned: bool) -> None:
-        """Update a goal's last choice from the value that its next one has."""
+    def bootstrap(self, goal: Goal, prospect: Prospect, is_learned: bool) -> None:
+        """Update a goal's last choice from its next. Its first is what the whole goal is worth."""
+        experience = self._experiences[goal.level - 1]
         if is_learned or not self.settings.temporal_extension.on:
-            self._update(self._experiences[goal.level - 1], future, True)
+            self._update(experience, prospect)
+        if is_learned and goal.level > 1 and not experience.has_chosen:
+            parent = self._experiences[goal.level - 2]
+            if parent.value.rules:
+                # Until this agrees with the subgoal, the subgoal's run has not settled.
+                experience.add_error(self._update_value(parent, prospect.reward))
+                parent.is_delegated = True
 
     def cut_traces(self, goal: Goal) -> None:
-        self._experiences[goal.level - 1].eligibility.clear()
+        self._experiences[goal.level - 1].completion.eligibility.clear()
 
     def chose(self, goal: Goal, rules: list[Production]) -> None:
         """Remember the RL rules behind a goal's new operator."""
         experience = self._experiences[goal.level - 1]
         if rules or not self.settings.temporal_extension.on:
-            experience.rules = rules
-            experience.chosen_at_step = self.steps
-        elif experience.rules:
+            experience.begin(rules, self.steps)
+        elif experience.is_pending():
             experience.gap += 1
 
     def finish(self, goal: Goal, ending: i64) -> None:
         """End a run of a goal. Unless it was cut off, nothing follows its last choice."""
         experience = self._experiences[goal.level - 1]
+        hierarchy = self._hierarchy
         if self.settings.learning.on:
-            if (ending if goal.task is None else self._hierarchy.counts_as(ending)) != CUT_OFF:
+            counted = ending if goal.task is None else hierarchy.counts_as(ending)
+            if counted != CUT_OFF:
                 self._collect(experience)
-                self._update(experience, 0.0, True)
+                self._update(experience, Prospect(0.0, 0.0, 1.0 if counted == SUCCESS else 0.0))
             if goal.task is not None:
-                self._hierarchy.conclude(goal.task, ending, experience.mean_error())
+                error = experience.mean_error()
+                settled = experience.subgoals_settled and error < goal.task.threshold.value
+                if hierarchy.gate.on and not settled and goal.level > 1:
+                    parent = self._experiences[goal.level - 2]
+                    parent.subgoals_settled = False
+                    parent.completion.eligibility.clear()
+                    parent.drop()
+                hierarchy.conclude(goal.task, ending, error)
         experience.restart()
 
     def drop(self, goal: Goal) -> None:
-        self._experiences[goal.level - 1].rules.clear()
+        self._experiences[goal.level - 1].drop()
 
-    def _update(self, experience: Experience, future: float, whole: bool) -> None:
-        if experience.rules:
-            experience.update(self.settings, self._discount(experience, 1), future, whole)
-        experience.reward = 0.0
-        experience.gap = experience.below = 0
+    def _update(self, experience: Experience, prospect: Prospect | None) -> None:
+        if experience.is_pending():
+            error = self._update_value(experience, 0.0) if experience.value.rules else 0.0
+            if experience.completion.rules:
+                discount = self._discount(experience, 1)
+                error += experience.completion.update(self.settings, discount, prospect)
+            experience.add_error(error)
+        experience.drop()
+
+    def _update_value(self, experience: Experience, still_to_come: float) -> float:
+        experience.value.eligibility.clear()  # one operator's worth owes nothing to the last one's
+        return experience.value.update(self.settings, 1.0, Prospect(still_to_come, 0.0, 0.0))

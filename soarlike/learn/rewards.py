@@ -25,7 +25,7 @@ class Rewards:
         self._reward = symbols.string("reward")
         self._value = symbols.string("value")
         self._kind = symbols.string("kind")
-        self._internal = symbols.string(INTERNAL)
+        self.internal = symbols.string(INTERNAL)
 
     def plain(self, goal: Goal) -> float:
         total = 0.0
@@ -54,7 +54,7 @@ class Rewards:
 
     def is_for(self, goal: Goal, kind: Symbol, origin: Goal) -> bool:
         hierarchy = self._hierarchy
-        if kind is self._internal:
+        if kind is self.internal:
             return goal is origin and hierarchy.internal_rewards.on
         if not hierarchy.reward_routing.on:
             return True
@@ -79,7 +79,7 @@ class Rewards:
 
     def _check(self, kind: Wme) -> None:
         kinds = self._hierarchy.kinds
-        if kind.value is not self._internal and kind.value not in kinds:
+        if kind.value is not self.internal and kind.value not in kinds:
             name = kind.value.text()
             hint = did_you_mean(name, [INTERNAL, *(it.text() for it in kinds)])
             raise RunError(f"no kind of reward is called {name}", kind.place(), hint)

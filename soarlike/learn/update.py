@@ -5,9 +5,6 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from mypy_extensions import i64
-
-from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.language.lexer import LARGEST
 from soarlike.match.production import Production
@@ -58,53 +55,54 @@ class RlSettings(Settings):
 
 
 @final
-class Experience:
-    """One goal's choice that still awaits its update, and what has followed from it."""
+class Prospect:
+    """What is expected to follow a choice."""
 
-    def __init__(self, goal: Goal) -> None:
-        self.goal = goal
+    def __init__(self, reward: float, internal_reward: float, success: float) -> None:
+        self.reward = reward
+        self.internal_reward = internal_reward
+        self.success = success
+
+
+@final
+class Group:
+    """RL rules that await an update towards one target, and the rewards gathered for it."""
+
+    def __init__(self) -> None:
         self.rules: list[Production] = []
         self.reward = 0.0
-        # Time since the choice: operators with no RL rule, and selections in substates.
-        self.gap: i64 = 0
-        self.below: i64 = 0
-        self.chosen_at_step: i64 = 0
+        self.internal_reward = 0.0
         self.eligibility: dict[Production, float] = {}
-        # Over this run of the goal.
-        self.error_sum = 0.0
-        self.error_count: i64 = 0
 
-    def mean_error(self) -> float:
-        return self.error_sum / float(self.error_count) if self.error_count else 0.0
-
-    def restart(self) -> None:
-        """Begin a new run, with nothing pending."""
+    def drop(self) -> None:
         self.rules.clear()
-        self.eligibility.clear()
-        self.reward = self.error_sum = 0.0
-        self.gap = self.below = self.error_count = 0
+        self.reward = self.internal_reward = 0.0
 
     def forget(self, rule: Production) -> None:
         self.rules = [it for it in self.rules if it is not rule]
         self.eligibility.pop(rule, None)
 
-    def update(self, settings: RlSettings, discount: float, future: float, whole: bool) -> None:
-        """Move the pending rules towards the reward plus the discounted future value.
+    def update(self, settings: RlSettings, discount: float, prospect: Prospect | None) -> float:
+        """Move the rules towards the rewards plus the discounted prospect. Returns the error.
 
-        Unless `whole`, the future is unknown and only the expected current reward moves.
+        With no prospect the future is unknown, and only the expected current reward moves.
         """
         self._decay_traces(settings, discount)
-        current_error = self.reward
-        future_error = discount * future
+        current = self.reward
+        future = internal = success = 0.0
+        if prospect is not None:
+            future = discount * prospect.reward
+            internal = self.internal_reward + discount * prospect.internal_reward
+            success = prospect.success
         share = 1.0 / len(self.rules)
         for rule in self.rules:
-            current_error -= rule.current_reward
-            future_error -= rule.future_reward
+            current -= rule.current_reward
+            if prospect is not None:
+                future -= rule.future_reward
+                internal -= rule.internal_reward
+                success -= rule.success
             self.eligibility[rule] = self.eligibility.get(rule, 0.0) + share
-        if not whole:
-            future_error = 0.0
-        error = abs(current_error) + abs(future_error)
-        if not error < LARGEST:
+        if not abs(current) + abs(future) + abs(internal) < LARGEST:
             raise RunError(
                 f"the value of {self.rules[0].name} has diverged",
                 self.rules[0].place,
@@ -112,11 +110,13 @@ class Experience:
             )
         for rule, eligibility in self.eligibility.items():
             step = settings.step_size(rule) * eligibility
-            rule.current_reward += step * current_error
-            rule.future_reward += step * future_error
+            rule.current_reward += step * current
+            rule.future_reward += step * future
+            rule.internal_reward += step * internal
+            rule.success += step * success
             rule.updates += 1
-        self.error_sum += abs(current_error + future_error)
-        self.error_count += 1
+        self.drop()
+        return current + future + internal
 
     def _decay_traces(self, settings: RlSettings, discount: float) -> None:
         decay = settings.trace_decay.value * discount

@@ -68,6 +68,7 @@ class Planner:
             plan.support = BY_MATCH
         plan.interrupts = ":interrupt" in flags
         plan.is_template = ":template" in flags
+        plan.is_value = ":value" in flags
         plan.is_rl = shape.gives_number and not plan.is_template
         plan.is_tabled = plan.is_rl and self._only_values_own_operator(plan, scope)
         return plan
@@ -183,7 +184,7 @@ class Planner:
 
     def _actions(self, plan: Plan) -> None:
         new: dict[str, int] = {}
-        signature: list[object] = [":template" in plan.shape.rule.flags]
+        signature: list[object] = [it in plan.shape.rule.flags for it in (":template", ":value")]
 
         def operand(expression: Expression) -> Operand:
             it = Operand()

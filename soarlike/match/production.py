@@ -65,6 +65,8 @@ class Plan:
         self.written: list[tuple[Location, bool]] = []
         self.is_template = False
         self.is_rl = False
+        # Whether its rules learn what an operator itself earns, apart from what follows it.
+        self.is_value = False
         # Whether its rules are looked up when a decision needs them, instead of fired.
         self.is_tabled = False
         self.interrupts = False
@@ -80,20 +82,30 @@ class Production:
         self.place = place
         self.next_at_node: Production | None = None
         self.firings: i64 = 0
-        # An RL rule's value has two parts: the expected current and future reward.
+        # An RL rule's value has three parts: the expected current and future reward, and the
+        # expected internal reward, which is no concern of the goals above.
         self.current_reward = 0.0
         self.future_reward = constants[-1].number if plan.shape.gives_number else 0.0
+        self.internal_reward = 0.0
+        # The expected chance that its goal succeeds.
+        self.success = 0.0
         self.updates: i64 = 0
         # Instantiations that a negation has just unmatched, and might match again before they go.
         self.revivable: dict[tuple[object, ...], Instantiation] | None = None
 
     def value(self) -> float:
-        return self.current_reward + self.future_reward
+        return self.current_reward + self.future_reward + self.internal_reward
+
+    def reset(self, value: float) -> None:
+        """Forget what it has learned, and start from this value."""
+        self.current_reward = self.internal_reward = self.success = 0.0
+        self.future_reward = value
+        self.updates = 0
 
     def rule(self) -> Rule:
         """The rule as it stands now, with what it has learned."""
         values: list[Value] = [symbol.value for symbol in self.constants]
-        if self.plan.is_rl and self.updates:
+        if self.plan.is_rl and (self.updates or self.value() != values[-1]):
             values[-1] = self.value()
         return self.plan.shape.fill(values)
 

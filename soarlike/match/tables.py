@@ -60,6 +60,8 @@ class ValueTables(Walker):
 
     def remove(self, production: Production) -> None:
         prune(trail(self._node, production), production)
+        self.rules.clear()
+        self.valued.clear()
         self.size -= 1
         self.changes += 1
 

@@ -1,0 +1,53 @@
+"""Every setting under one name each, for programs and experiment files."""
+
+from __future__ import annotations
+
+import math
+
+from soarlike.errors import CommandError, did_you_mean
+from soarlike.kernel.cycle import Kernel
+from soarlike.settings import Setting
+
+INITIAL_VALUE = "initial-value"
+
+
+def configure(kernel: Kernel, name: str, value: str | float | bool) -> None:
+    text = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    if name == INITIAL_VALUE:
+        reset_values(kernel, text, [""])
+        return
+    named = _settings(kernel)
+    if name not in named:
+        hint = did_you_mean(name, [*named, INITIAL_VALUE])
+        raise CommandError(f"there is no setting {name}", hint=hint)
+    for setting in named[name]:
+        setting.assign(text)
+
+
+def reset_values(kernel: Kernel, text: str, prefixes: list[str]) -> None:
+    """Start the RL rules whose names begin with any of these from one value."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise CommandError(f"an initial value is a number, not {text}")
+    for prefix in prefixes:
+        rules = kernel.rules.by_name.values()
+        chosen = [rule for rule in rules if rule.plan.is_rl and rule.name.startswith(prefix)]
+        if not chosen:
+            raise CommandError(f"no RL rule has a name that starts with {prefix or 'anything'}")
+        for rule in chosen:
+            rule.reset(value)
+
+
+def _settings(kernel: Kernel) -> dict[str, list[Setting]]:
+    hierarchy = kernel.hierarchy
+    groups = (kernel.learner.settings, kernel.exploration, kernel.limits, hierarchy)
+    named = {name: [setting] for group in groups for name, setting in group.by_name.items()}
+    for task in hierarchy.tasks.values():
+        for name, setting in task.by_name.items():
+            named[f"{task.name.text()}.{name}"] = [setting]
+            named.setdefault(f"goals.{name}", []).append(setting)
+            named.setdefault(f"subgoals.{name}", []).extend([setting] * (task is not hierarchy.top))
+    return named
