@@ -7,11 +7,11 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from soarlike.decide.cooling import Task
-from soarlike.decide.semantics import NO_IMPASSE, OPERATOR_NO_CHANGE, STATE_NO_CHANGE
+from soarlike.decide.semantics import NO_IMPASSE, OPERATOR_NO_CHANGE, STATE_NO_CHANGE, reasons_for
 from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.memory.elements import Identifier, Proposal, Wme
-from soarlike.memory.preferences import NUMERIC, Instantiation, Preference
+from soarlike.memory.preferences import NUMERIC, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import Serial, WorkingMemory
 
@@ -55,8 +55,11 @@ class Goal:
         self.checked: i64 = 0
         # The count of changes to the value tables that its decision rests on, or -1.
         self.tables_seen: i64 = -1
+        self.table_matches: list[object] = []
         # Whether a higher state's rules broke in after a wave of its elaborations.
         self.interrupted = False
+        # The wave in which it first made an o-supported element, or -1.
+        self.first_persisted: i64 = -1
         # Elements that describe the impasse's candidates, by attribute and value.
         self.items: dict[tuple[Symbol, Symbol], Preference] | None = None
         # Its o-supported results, which last only as long as it does. Their clones may stay.
@@ -140,9 +143,11 @@ class GoalStack:
             goal = goal.parent
         return goal
 
-    def select(self, goal: Goal, proposal: Proposal) -> None:
-        selection = self._memory.provide(goal.state, self._memory.operator, proposal.value)
-        # Whatever follows from the operator follows from its proposal.
+    def select(self, goal: Goal, proposal: Proposal, candidates: list[Proposal]) -> None:
+        selection = Selection(goal.state, self._memory.operator, proposal.value)
+        self._memory.add(selection)
+        if goal.level > 1:
+            selection.reasons = reasons_for(proposal, candidates)
         source = proposal.source
         while source is not None and source.instantiation is not None:
             selection.instantiation = source.instantiation

@@ -48,18 +48,19 @@ def resolve(slot: Slot, listing: Wme, tables: ValueTables) -> Outcome:
     candidates, kinds = _gather(slot)
     if kinds & REQUIRE:
         return _require(candidates)
-    candidates = _prohibit_and_reject(candidates, kinds)
+    if kinds & (PROHIBIT | REJECT):
+        candidates = _prohibit_and_reject(candidates)
     if not candidates:
         return Outcome(STATE_NO_CHANGE, candidates, False)
     if len(candidates) > 1 and kinds & (BETTER | WORSE):
-        beaten = _better_worse(candidates)
-        if len(beaten) == len(candidates):
+        unbeaten = _better_worse(candidates)
+        if not unbeaten:
             return Outcome(CONFLICT, candidates, False)
-        candidates = [it for it in candidates if it.value not in beaten]
-    if kinds & BEST:
-        candidates = [it for it in candidates if it.kinds & BEST] or candidates
-    if kinds & WORST:
-        candidates = [it for it in candidates if not it.kinds & WORST] or candidates
+        candidates = unbeaten
+    if len(candidates) > 1 and kinds & BEST:
+        candidates = _best(candidates)
+    if len(candidates) > 1 and kinds & WORST:
+        candidates = _worst(candidates)
     if len(candidates) == 1 or _indifferent(candidates):
         return Outcome(NO_IMPASSE, candidates, False)
     add_learned_values(slot, listing, tables)
@@ -77,13 +78,42 @@ def add_learned_values(slot: Slot, listing: Wme, tables: ValueTables) -> None:
         proposal.is_learned = True
 
 
+def reasons_for(chosen: Proposal, candidates: list[Proposal]) -> list[Preference]:
+    """The preferences, apart from its proposal, through which `resolve` came to an operator.
+
+    This is Soar's operator selection knowledge. A result rests on what they tested too.
+    """
+    if len(candidates) > 1:
+        is_numeric = any(it.kinds & NUMERIC for it in candidates)
+        chosen.used |= (NUMERIC if is_numeric else INDIFFERENT) | BINARY_INDIFFERENT
+    reasons: list[Preference] = []
+    wme = chosen.slot.first
+    while isinstance(wme, Proposal):
+        if wme.kinds & (wme.used | PROHIBIT | WORSE | BINARY_INDIFFERENT):
+            wanted = wme.used | PROHIBIT
+            for preference in wme.preferences():
+                if preference.kind & wanted or _favours(preference, chosen):
+                    reasons.append(preference)
+                    if preference.referent is None:  # of those that say the same, one is enough
+                        wanted &= ~preference.kind
+        wme = wme.next
+    return reasons
+
+
+def _favours(preference: Preference, chosen: Proposal) -> bool:
+    """Whether another operator's binary preference was used for its referent's sake."""
+    other = None if preference.referent is None else chosen.slot.find(preference.referent)
+    mirror = BETTER if preference.kind == WORSE else preference.kind & BINARY_INDIFFERENT
+    return isinstance(other, Proposal) and other.used & mirror != 0
+
+
 def _gather(slot: Slot) -> tuple[list[Proposal], i64]:
     """Sum up each operator's preferences. Returns the proposed ones and all kinds in play."""
     proposed: list[Proposal] = []
     all_kinds: i64 = 0
     wme = slot.first
     while isinstance(wme, Proposal):
-        wme.kinds = wme.numbers = 0
+        wme.kinds = wme.used = wme.numbers = 0
         wme.total = 0.0
         wme.is_learned = False
         preference = wme.first_preference
@@ -111,18 +141,18 @@ def _add_number(proposal: Proposal, preference: Preference) -> None:
 
 def _require(proposed: list[Proposal]) -> Outcome:
     required = [it for it in proposed if it.kinds & REQUIRE]
+    _use(required, REQUIRE)
     fails = len(required) > 1 or required[0].kinds & PROHIBIT != 0
     return Outcome(CONSTRAINT_FAILURE if fails else NO_IMPASSE, required, False)
 
 
-def _prohibit_and_reject(candidates: list[Proposal], kinds: i64) -> list[Proposal]:
-    if not kinds & (PROHIBIT | REJECT):
-        return candidates
+def _prohibit_and_reject(candidates: list[Proposal]) -> list[Proposal]:
+    _use(candidates, REJECT)
     return [it for it in candidates if not it.kinds & (PROHIBIT | REJECT)]
 
 
-def _better_worse(candidates: list[Proposal]) -> set[Symbol]:
-    """The candidates that are worse than another."""
+def _better_worse(candidates: list[Proposal]) -> list[Proposal]:
+    """The candidates that are not worse than another."""
     operators = {it.value for it in candidates}
     beaten: set[Symbol] = set()
     for candidate in candidates:
@@ -132,7 +162,26 @@ def _better_worse(candidates: list[Proposal]) -> set[Symbol]:
                 continue
             if preference.kind == BETTER or preference.kind == WORSE:
                 beaten.add(other if preference.kind == BETTER else candidate.value)
-    return beaten
+    unbeaten = [it for it in candidates if it.value not in beaten]
+    _use(unbeaten, BETTER)
+    return unbeaten
+
+
+def _best(candidates: list[Proposal]) -> list[Proposal]:
+    _use(candidates, BEST)
+    return [it for it in candidates if it.kinds & BEST] or candidates
+
+
+def _worst(candidates: list[Proposal]) -> list[Proposal]:
+    others = [it for it in candidates if not it.kinds & WORST]
+    if others:
+        _use(candidates, WORST)
+    return others or candidates
+
+
+def _use(candidates: list[Proposal], kind: i64) -> None:
+    for candidate in candidates:
+        candidate.used |= kind
 
 
 def _indifferent(candidates: list[Proposal]) -> bool:

@@ -100,7 +100,7 @@ class Decider:
         if learning:
             self.bootstrap(goal, candidates, chosen)
         self._stack.pop_below(goal)
-        self._stack.select(goal, chosen)
+        self._stack.select(goal, chosen, candidates)
         goal.value = self._exploration.value(chosen)
         if learning:
             self._learner.chose(goal, self._rules_for(chosen))
@@ -116,6 +116,17 @@ class Decider:
         learner.bootstrap(goal, self._prospect(target), target.is_learned)
         if exploration.value(chosen) != exploration.value(target):
             learner.cut_traces(goal)
+
+    def values_changed(self, goal: Goal) -> bool:
+        """Whether RL rules that its decision rests on have begun or ceased to match."""
+        tables = self._tables
+        if goal.tables_seen < 0 or goal.tables_seen == tables.changes:
+            return False
+        tables.look_up(goal.listing, goal.proposals)
+        if tables.matches() != goal.table_matches:
+            return True
+        goal.tables_seen = tables.changes
+        return False
 
     def first_inconsistent(self, level: i64) -> Goal | None:
         """The highest goal, down to this level, whose decision would now be another."""
@@ -146,6 +157,8 @@ class Decider:
         outcome = resolve(goal.proposals, goal.listing, self._tables)
         goal.checked = goal.proposals.changes
         goal.tables_seen = self._tables.changes if outcome.used_tables else -1
+        if outcome.used_tables:
+            goal.table_matches = self._tables.matches()
         return outcome
 
     def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:

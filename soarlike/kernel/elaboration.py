@@ -75,8 +75,8 @@ class Elaborator:
         pending = goal.pending
         if pending.elaborations.waiting or pending.retractions.waiting:
             return True
-        # RL rules that would have fired or retracted, were they not in a table.
-        return goal.tables_seen >= 0 and goal.tables_seen != self._tables.changes
+        # In Soar, RL rules take a wave like any other.
+        return goal.tables_seen >= 0 and self._decider.values_changed(goal)
 
     def _highest_active(self, goal: Goal | None, applying: bool) -> Goal | None:
         while goal is not None and not self._has_elaborations(goal):

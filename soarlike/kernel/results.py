@@ -11,7 +11,14 @@ from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
 from soarlike.match.tokens import Gate, Token
 from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import ACCEPTABLE, FIRED, Instantiation, Preference
+from soarlike.memory.preferences import (
+    ACCEPTABLE,
+    FIRED,
+    REJECT,
+    Instantiation,
+    Preference,
+    Selection,
+)
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
 
@@ -52,8 +59,9 @@ class Results:
             if justification is None:
                 return
             self._rete.watch(justification)
-            if justification.status == FIRED or justification.o_supported:
-                made.extend(new)
+            for clone in new:
+                if clone.o_supported or justification.status == FIRED:
+                    made.append(clone)
             level = justification.level
 
     def _find(self, level: i64, new: list[Preference]) -> list[Preference]:
@@ -111,6 +119,10 @@ class Results:
                             wme.value.mark = mark
                     elif (trace := made_at(wme.source, level)) is not None:
                         unexplored.append(trace.instantiation)
+                        if isinstance(trace, Selection):
+                            for reason in trace.reasons:
+                                if (local := made_at(reason, level)) is not None:
+                                    unexplored.append(local.instantiation)
                 token = token.parent
         if not grounds:
             return None
@@ -162,6 +174,7 @@ def _clone(result: Preference, justification: Instantiation) -> Preference:
         result.kind, result.identifier, result.attribute, result.value, justification
     )
     clone.referent = result.referent
+    clone.o_supported = result.kind == REJECT and result.o_supported
     justification.support(clone)
     result.clone = clone
     return clone

@@ -15,7 +15,7 @@ from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import UNMATCHED, Preference
+from soarlike.memory.preferences import UNMATCHED
 from soarlike.memory.working import WorkingMemory, reachable
 
 
@@ -133,15 +133,16 @@ class Updater:
                 self._events.observer.element_changed(wme, True)
 
     def _depend(self, wme: Wme) -> None:
-        level = wme.identifier.level
-        preference: Preference | None = wme.first_preference
-        while preference is not None:
-            maker = preference.instantiation
-            if preference.o_supported and maker is not None and maker.level == level:
-                state = self._stack.at(level).state
-                if not depend(state, maker):
-                    self._note_stale(state)
-            preference = preference.next
+        """As in Soar 9.6.5, only a goal's first o-supported elements add to its set."""
+        goal = self._stack.at(wme.identifier.level)
+        if goal.first_persisted < 0:
+            goal.first_persisted = self._events.waves
+        if goal.first_persisted == self._events.waves:
+            for preference in wme.preferences():
+                maker = preference.instantiation
+                if preference.o_supported and maker is not None and maker.level == goal.level:
+                    if not depend(goal.state, maker):
+                        self._note_stale(goal.state)
 
     def _remove(self, wme: Wme) -> None:
         identifier = wme.identifier

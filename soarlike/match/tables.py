@@ -79,6 +79,10 @@ class ValueTables(Walker):
         if join is not None:
             self.offer(self._token, join, listing)
 
+    def matches(self) -> list[object]:
+        """The last look-up, in a form that can be kept and compared."""
+        return [*self.rules, *self.valued]
+
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         self._visit(self._scratch(token, wme), node)
 

@@ -236,6 +236,8 @@ class Proposal(Wme):
     def __init__(self, slot: Slot, attribute: Symbol, value: Symbol) -> None:
         super().__init__(slot, attribute, value)
         self.kinds: i64 = 0
+        # The kinds of its preferences that a filter made use of.
+        self.used: i64 = 0
         self.total = 0.0
         self.numbers: i64 = 0
         self.is_learned = False

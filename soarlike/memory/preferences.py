@@ -44,7 +44,6 @@ UNMATCHED: Final = 2
 GONE: Final = 3
 
 
-@final
 class Preference:
     def __init__(
         self,
@@ -77,10 +76,18 @@ class Preference:
         return self.kind == REJECT and self.o_supported
 
     def is_superseded(self) -> bool:
-        """Whether its clone does all that it would, for longer."""
-        if self.clone is None or not self.clone.o_supported:
-            return False
-        return self.o_supported or self.kind != REJECT
+        """Whether a clone does all that it would, for longer."""
+        return self.clone is not None and (self.clone.o_supported or self.clone.is_superseded())
+
+
+@final
+class Selection(Preference):
+    """What puts a state's operator in working memory. It follows from the operator's proposal."""
+
+    def __init__(self, state: Identifier, attribute: Symbol, operator: Symbol) -> None:
+        super().__init__(ACCEPTABLE, state, attribute, operator, None)
+        self.architectural = True
+        self.reasons: list[Preference] = []
 
 
 @final
