@@ -1,0 +1,127 @@
+"""The soarlike command, run from an empty folder."""
+
+import json
+import re
+
+import pytest
+
+HELLO = "sp {a (state <s> ^superstate nil) --> (write |crème 水|) (halt)}"
+NORTH = """world taxi
+source world
+sp {go (state <s> ^in.step <n>) --> (<s> ^operator <o> +) (<o> ^name north ^step <n>)}
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(text):
+        (tmp_path / "agent.soar").write_text(text, encoding="utf-8")
+        return "agent.soar"
+
+    return file
+
+
+def test_version_says_which_build_runs(cli, checkout):
+    done = cli("--version", PYTHONPATH=str(checkout))
+    assert re.fullmatch(r"soarlike \d+\.\d+\.\d+ \(uncompiled\)\n", done.stdout)
+
+
+def test_run_prints_only_what_the_agent_writes(cli, file):
+    done = cli("run", file(HELLO))
+    assert (done.returncode, done.stdout, done.stderr) == (0, "crème 水\n", "")
+
+
+def test_run_traces_so_many_decisions(cli, file):
+    done = cli("run", file(""), "--decisions", "3", "--trace", "1")
+    assert (done.returncode, done.stdout.count("state no-change")) == (0, 3)
+
+
+def test_run_plays_one_episode_in_the_agents_world(cli, file):
+    done = cli("run", file(NORTH))
+    assert done.returncode == 0
+    assert re.fullmatch(r"episode 1: reward -\d+ in \d+ steps\n", done.stderr)
+
+
+def test_run_in_a_chosen_world_stops_after_so_many_decisions(cli, file):
+    done = cli("run", file(NORTH), "--world", "taxi-infinite", "--decisions", "40")
+    assert done.stderr == "episode 1: reward -40 in 40 steps\n"
+
+
+def test_the_flat_agent_is_found_from_any_folder(cli):
+    done = cli("shell", "taxi-flat", stdin="world\n")
+    assert (done.returncode, done.stdout) == (0, "taxi\n")
+
+
+@pytest.mark.parametrize(
+    ("rules", "arguments", "says"),
+    [
+        ("", ["run", "missing.soar"], "missing.soar"),
+        ("\nsp {a (state <s> ^x < <y>) --> (halt)}", ["run", "agent"], "agent.soar:2:23"),
+        ("sp {a (state <s> ^type) --> (write (/ 1 0)) (halt)}", ["run", "agent"], "zero"),
+        ("", ["run", "agent", "--world", "taxy"], "Did you mean taxi"),
+        ("world taxi", ["run", "agent"], "no command"),
+        ("", ["train", "agent"], "--world"),
+        (NORTH, ["train", "agent", "--out", "agent.soar"], "agent.soar"),
+    ],
+    ids=["file", "syntax", "action", "world", "idle", "no world", "folder"],
+)
+def test_an_error_gives_status_1_and_no_traceback(cli, file, rules, arguments, says):
+    file(rules)
+    done = cli(*arguments)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert says in done.stderr
+    assert "error: " in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_train_prints_json_and_saves_a_plot(cli, file, tmp_path):
+    done = cli(
+        "train",
+        file(NORTH),
+        "--episodes",
+        "3",
+        "--seed",
+        "5",
+        "--out",
+        "a/b",
+        "--json",
+        "--world",
+        "taxi-infinite",
+    )
+    results = json.loads(done.stdout)
+    assert results.pop("cpu_seconds") >= 0
+    assert results.pop("steps") > 3
+    assert (tmp_path / results.pop("plot")) == tmp_path / "a/b/learning-curve.png"
+    assert (tmp_path / "a/b/learning-curve.png").read_bytes().startswith(b"\x89PNG")
+    assert results == {
+        "score": -1,
+        "optimum": pytest.approx(1.092101, abs=1e-6),
+        "episodes": 3,
+        "temperatures": {},
+        "world": "taxi-infinite",
+        "seed": 5,
+    }
+
+
+def test_train_reports_in_words_and_keeps_earlier_runs(cli, file, tmp_path):
+    (tmp_path / "runs" / "agent-1").mkdir(parents=True)
+    done = cli("train", file(NORTH + "goal root --top"), "--episodes", "1")
+    assert "the optimum is 0.930885" in done.stdout
+    assert "root 25" in done.stdout
+    assert [it.parent.name for it in tmp_path.glob("runs/*/*.png")] == ["agent-2"]
+
+
+def test_the_shell_reads_rules_over_several_lines_until_exit(cli):
+    done = cli("shell", stdin=HELLO.replace(" -->", "\n-->\n") + "\nrun\nexit\necho more\n")
+    assert (done.returncode, done.stdout) == (0, "crème 水\nThis Agent halted.\n")
+
+
+def test_the_shell_goes_on_after_an_error_and_ends_with_status_1(cli):
+    done = cli("shell", stdin="echo a\ngp (x (state <s> ^a [1 2]) --> (halt))\necho b\n")
+    assert (done.returncode, done.stdout) == (1, "a\nb\n")
+    assert "<input>:2:" in done.stderr
+
+
+def test_the_shell_reports_a_rule_that_is_never_closed(cli):
+    done = cli("shell", stdin="sp {a (state <s> ^x)\n")
+    assert (done.returncode, done.stderr[:6]) == (1, "error:")
