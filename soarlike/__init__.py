@@ -1,22 +1,31 @@
 """A Soar-style cognitive architecture with hierarchical reinforcement learning."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from soarlike.errors import CommandError, InputError, RuleError, RunError, SoarlikeError
 
 if TYPE_CHECKING:
     from soarlike.agent import Agent
+    from soarlike.lab.experiment import run_experiment
 else:
 
     def __getattr__(name):
         # The kernel loads on first use, so the worlds and `soarlike --help` do without it.
-        if name != "Agent":
+        homes = {"Agent": "soarlike.agent", "run_experiment": "soarlike.lab.experiment"}
+        if name not in homes:
             raise AttributeError(f"module 'soarlike' has no attribute {name!r}")
-        from soarlike.agent import Agent
-
-        return Agent
+        return getattr(import_module(homes[name]), name)
 
 
 __version__ = "0.1.0"
 
-__all__ = ["Agent", "CommandError", "InputError", "RuleError", "RunError", "SoarlikeError"]
+__all__ = [
+    "Agent",
+    "CommandError",
+    "InputError",
+    "RuleError",
+    "RunError",
+    "SoarlikeError",
+    "run_experiment",
+]

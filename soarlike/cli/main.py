@@ -91,6 +91,36 @@ def train(
 
 
 @app.command()
+def experiment(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME|FILE", help="A .toml file, or a bundled experiment.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where results go. By default, runs/NAME.")
+    ] = None,
+    runs: Annotated[
+        int | None, typer.Option(min=1, max=10**6, metavar="N", help="Runs of each arm.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=4096, metavar="N", help="Processes. By default, one per core."),
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Run a small version of it.")] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    world: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=module:factory", help="Add a world that the file may name."),
+    ] = None,
+) -> None:
+    """Run an experiment, going on from its stored runs, and write tables, plots and a report."""
+    from soarlike.cli.experiment import conduct
+
+    raise typer.Exit(conduct(name, out, runs, jobs, quick, cluster, world or []))
+
+
+@app.command()
 def shell(
     agent: Annotated[
         str | None, typer.Argument(metavar="[AGENT]", help="A file or bundled agent to load first.")

@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import gymnasium
+from gymnasium import spaces
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, Choice
 from soarlike.errors import CommandError, RunError, did_you_mean
+from soarlike.lab.observations import observation_reader
 from soarlike.worlds import BUNDLED
 
 World = gymnasium.Env[Any, Any]
+WorldFactory = Callable[[], World]
+
+# The length of an episode in a world that sets no limit of its own.
+MAX_STEPS = 1000
 
 
-def make_world(name: str) -> World:
-    if name not in BUNDLED:
-        raise CommandError(f"there is no world called {name}", hint=did_you_mean(name, BUNDLED))
-    return BUNDLED[name]()
+def make_world(name: str, factories: Mapping[str, WorldFactory] | None = None) -> World:
+    """Make one of the caller's own worlds, a bundled one, or one that Gymnasium has registered."""
+    known = {**BUNDLED, **(factories or {})}
+    if name in known:
+        return known[name]()
+    if ":" in name:
+        hint = "Gymnasium would import the part before it. An experiment takes a world from a "
+        hint += "module only on the command line, with --world NAME=module:factory."
+        raise CommandError(f"the name of a world cannot have a colon, as {name} does", hint=hint)
+    if name not in gymnasium.registry:
+        hint = did_you_mean(name, known)
+        close = did_you_mean(name, [*known, *gymnasium.registry])
+        raise CommandError(f"there is no world called {name}", hint=close or hint)
+    try:
+        return gymnasium.make(name)
+    except (gymnasium.error.Error, ImportError) as error:
+        raise CommandError(f"Gymnasium cannot make {name}: {error}") from None
+
+
+def offered(world: World, name: str) -> Any:
+    """One of the things that a world may offer beyond Gymnasium's interface, or else None."""
+    try:
+        return world.get_wrapper_attr(name)
+    except AttributeError:
+        return None
 
 
 class Episode(NamedTuple):
@@ -33,22 +60,28 @@ class Link:
     """
 
     def __init__(self, agent: Agent, world: World) -> None:
+        if not isinstance(world, gymnasium.Env):
+            raise CommandError(f"a world is a gymnasium.Env, not a {type(world).__name__}")
+        space = world.action_space
+        if not isinstance(space, spaces.Discrete):
+            raise CommandError(f"a world's actions must be Discrete, not {type(space).__name__}")
         self._agent = agent
         self._world = world
-        labels: Mapping[str, Sequence[str]] = world.get_wrapper_attr("observation_labels")
+        self._read = observation_reader(world.observation_space)
+        labels: Mapping[str, Sequence[str]] = offered(world, "observation_labels") or {}
         self._labels = list(labels.items())
-        self._actions = {
-            name: at for at, name in enumerate(world.get_wrapper_attr("action_labels"))
-        }
+        numbers = range(int(space.start), int(space.start + space.n))
+        names: Sequence[str | int] = offered(world, "action_labels") or numbers
+        self._actions = dict(zip(names, numbers, strict=True))
+        self._max_steps = (world.spec and world.spec.max_episode_steps) or MAX_STEPS
 
     def play(
         self, start: object = None, max_steps: int | None = None, last_decision: int | None = None
     ) -> Episode:
         """Play one episode. It is cut short after `max_steps`, or once past `last_decision`."""
         agent, world = self._agent, self._world
-        options = None if start is None else {"start": start}
-        observation, _ = world.reset(seed=agent.random.getrandbits(32), options=options)
-        inputs = self._inputs(observation, 0)
+        max_steps = max_steps or self._max_steps
+        inputs = self._begin(start)
         total, steps = 0.0, 0
         while True:
             action = self._action(agent.step(inputs))
@@ -61,7 +94,22 @@ class Link:
                 agent.end_episode(inputs, truncated=not terminated)
                 return Episode(total, steps)
 
-    def _inputs(self, observation: Mapping[str, Any], reward: object) -> dict[str, Any]:
+    def probe(self, start: object) -> tuple[str, list[Choice]]:
+        """Play one step from a start. Returns the action's name, and the choices that led to it."""
+        commands = self._agent.step(self._begin(start))
+        choices = self._agent.choices
+        observation, reward, terminated, _, _ = self._world.step(self._action(commands))
+        self._agent.end_episode(self._inputs(observation, reward), truncated=not terminated)
+        return str(commands["action"]["name"]), choices
+
+    def _begin(self, start: object) -> dict[str, Any]:
+        options = None if start is None else {"start": start}
+        seed = self._agent.random.getrandbits(32)
+        return self._inputs(self._world.reset(seed=seed, options=options)[0], 0)
+
+    def _inputs(self, observation: Any, reward: object) -> dict[str, Any]:
+        if self._read:
+            observation = self._read(observation)
         inputs = {"step": self._agent.steps, **observation, "reward": reward}
         for key, words in self._labels:
             inputs[key] = words[inputs[key]]
@@ -74,9 +122,9 @@ class Link:
             raise self._refusal(commands) from None
 
     def _refusal(self, commands: dict[str, Any]) -> RunError:
-        action = commands.get("action")
-        if isinstance(action, dict) and isinstance(name := action.get("name"), str):
-            hint = did_you_mean(name, self._actions)
+        action, names = commands.get("action"), [str(name) for name in self._actions]
+        if isinstance(action, dict) and isinstance(name := action.get("name"), str | int):
+            hint = did_you_mean(str(name), names)
             return RunError(f"the world has no action {name}", hint=hint)
-        hint = f"It takes one ^action with one ^name: {', '.join(self._actions)}."
+        hint = f"It takes one ^action with one ^name: {', '.join(names)}."
         return RunError(f"the world cannot act on the command {commands}", hint=hint)

@@ -9,10 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from soarlike.agent import Agent
+from soarlike.lab.evaluation import EVALUATION_STEPS
 from soarlike.lab.link import Link, World
-
-# A greedy policy can loop. No start of the taxi needs a quarter of this.
-EVALUATION_STEPS = 100
 
 
 @dataclass
@@ -31,7 +29,11 @@ class History:
 
 
 def train(
-    agent: Agent, world: World, episodes: int, progress: Callable[[History], None] | None = None
+    agent: Agent,
+    world: World,
+    episodes: int,
+    progress: Callable[[History], None] | None = None,
+    max_steps: int | None = None,
 ) -> History:
     """Turn learning on and play so many episodes, calling `progress` after each."""
     agent.command("rl --set learning on")
@@ -39,7 +41,7 @@ def train(
     history = History(temperatures={name: array("d") for name in agent.temperatures})
     started = time.process_time()
     for _ in range(episodes):
-        episode = link.play()
+        episode = link.play(max_steps=max_steps)
         history.returns.append(episode.reward)
         history.steps.append(episode.steps)
         for name, temperature in agent.temperatures.items():

@@ -13,8 +13,9 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import InvalidAction, ResetNeeded
 from numpy.typing import NDArray
 
+from soarlike.worlds.atlas import Atlas
 from soarlike.worlds.taxi import rules, text
-from soarlike.worlds.taxi.grid import LANDMARKS, SIZE
+from soarlike.worlds.taxi.grid import CELLS, LANDMARKS, SIZE, WALLS_EAST_OF, Cell
 from soarlike.worlds.taxi.rules import RUNNING, STEP_LIMIT, TIMEOUT, Start, State, transition
 from soarlike.worlds.taxi.solver import solve
 
@@ -82,6 +83,21 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
     def optimum(self) -> float:
         """Return the best possible score: the mean over starts of reward per step."""
         return solve(self.finite_fuel).score
+
+    def optimum_from(self, start: Start) -> float | None:
+        """Return the best reward per step from one start, or None if it allows no delivery."""
+        return solve(self.finite_fuel).score_from(start)
+
+    def atlas(self) -> Atlas:
+        """Return the maps on which to draw a policy: one journey, before and after the pickup."""
+        fuels = (rules.STARTING_FUEL[-1], rules.STARTING_FUEL[0]) if self.finite_fuel else ()
+        views: dict[str, dict[Cell, Start]] = {}
+        for passenger, title in (("red", "At red, for blue"), (rules.ABOARD, "Aboard, for blue")):
+            for fuel in fuels or [rules.TANK]:
+                starts = {(x, y): Start(x, y, passenger, "blue", fuel) for x, y in CELLS}
+                views[f"{title}, fuel {fuel}" if fuels else title] = starts
+        arrows = {rules.ACTIONS[action]: heading for action, heading in rules.HEADINGS.items()}
+        return Atlas(views, arrows, [((x, y), (x + 1, y)) for x, y in WALLS_EAST_OF], LANDMARKS)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

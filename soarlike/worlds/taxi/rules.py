@@ -27,10 +27,10 @@ ABOARD: Final = "taxi"
 DESTINATIONS: Final = tuple(STOPS)
 PASSENGER_PLACES: Final = (*STOPS, ABOARD)
 
-_HEADINGS: Final = {NORTH: (0, 1), SOUTH: (0, -1), EAST: (1, 0), WEST: (-1, 0)}
+HEADINGS: Final = {NORTH: (0, 1), SOUTH: (0, -1), EAST: (1, 0), WEST: (-1, 0)}
 _MOVES: Final = {
     action: [[neighbour((x, y), *heading) for y in range(SIZE)] for x in range(SIZE)]
-    for action, heading in _HEADINGS.items()
+    for action, heading in HEADINGS.items()
 }
 
 Fields = tuple[int, int, str, str, int]

@@ -31,6 +31,11 @@ class Solution:
         """Return the fewest steps to a delivery, or None if the fuel allows no delivery."""
         return self._distances.get(rules.checked(state, self.finite_fuel))
 
+    def score_from(self, state: State) -> float | None:
+        """Return the best reward per step of an episode from here, if it can deliver at all."""
+        steps = self.steps_to_go(state)
+        return None if steps is None else _delivery_reward(steps) / steps
+
     def best_actions(self, state: State) -> tuple[int, ...]:
         """Return every action that begins a shortest delivery: none, if there is no delivery."""
         steps = self.steps_to_go(state)

@@ -1,0 +1,109 @@
+"""soarlike experiment."""
+
+from __future__ import annotations
+
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import progress
+from rich.console import Console
+
+from soarlike.errors import CommandError
+from soarlike.lab.experiment import Progress, Results, run_experiment
+from soarlike.lab.link import WorldFactory
+
+INTERRUPTED = 130
+
+
+def conduct(
+    name: str,
+    out: Path | None,
+    runs: int | None,
+    jobs: int | None,
+    quick: bool,
+    cluster: str | None,
+    worlds: Sequence[str],
+) -> int:
+    """Returns the exit status."""
+    factories = dict(map(_import_world, worlds))
+    display = _Display()
+    try:
+        with display.bar:
+            results = run_experiment(
+                name,
+                out=out,
+                runs=runs,
+                jobs=jobs,
+                quick=quick,
+                cluster=cluster,
+                worlds=factories,
+                progress=display.show,
+            )
+    except KeyboardInterrupt:
+        print(display.farewell(), file=sys.stderr)
+        return INTERRUPTED
+    _print_results(results)
+    return int(bool(results.failures))
+
+
+class _Display:
+    """A bar on a terminal. A log gets a line for each twentieth of the runs."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        self.bar = progress.Progress(
+            progress.TextColumn("{task.description}"),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TextColumn("runs {task.fields[failed]}"),
+            progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            console=console,
+            refresh_per_second=2,
+            speed_estimate_period=3600,
+            transient=True,
+            disable=not console.is_terminal,
+        )
+        self._task = self.bar.add_task("Checking", total=None, failed="")
+        self._last: Progress | None = None
+
+    def show(self, now: Progress) -> None:
+        failed = f"({now.failed} failed)" if now.failed else ""
+        if self._last is None:
+            print(f"{now.total} runs, {now.reused} of them stored already.", file=sys.stderr)
+            self.bar.reset(self._task, total=now.total, completed=now.done, failed="")
+        elif self.bar.disable and now.done * 20 // now.total > self._last.done * 20 // now.total:
+            print(f"{now.done}/{now.total} runs {failed}".rstrip(), file=sys.stderr)
+        doing = "Running" if now.done < now.total else "Writing the report"
+        self.bar.update(self._task, description=doing, completed=now.done, failed=failed)
+        self._last = now
+
+    def farewell(self) -> str:
+        if (last := self._last) is None:
+            return "Stopped before any run began."
+        stored = f"{last.done - last.failed} of {last.total} runs stored in {last.folder}"
+        return f"Stopped, with {stored}. The same command goes on from there."
+
+
+def _import_world(option: str) -> tuple[str, WorldFactory]:
+    name, _, target = option.partition("=")
+    if not name or ":" not in target:
+        hint = "For example: --world maze=my_worlds:Maze"
+        raise CommandError(f"--world takes NAME=module:factory, not {option}", hint=hint)
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        factory: WorldFactory = pkgutil.resolve_name(target)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise CommandError(f"cannot import the world {target}: {error}") from None
+    if not callable(factory):
+        raise CommandError(f"{target} is not a class or function that makes a world")
+    return name, factory
+
+
+def _print_results(results: Results) -> None:
+    for failure in results.failures:
+        print(failure, file=sys.stderr)

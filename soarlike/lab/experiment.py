@@ -1,0 +1,100 @@
+"""Runs an experiment from its file to its report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from soarlike.errors import CommandError
+from soarlike.lab.link import WorldFactory
+from soarlike.lab.studies.planning import plan_arm
+from soarlike.lab.studies.reader import read_experiment
+from soarlike.lab.studies.store import Store
+from soarlike.lab.studies.trial import Schedule
+from soarlike.lab.studies.workers import run_locally, run_on_cluster
+
+
+class Progress(NamedTuple):
+    """Counts of runs. `done` includes those that were found stored, and those that failed."""
+
+    done: int
+    total: int
+    reused: int
+    failed: int
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Results:
+    """Where an experiment's files are, and what its summary.json holds."""
+
+    folder: Path
+    summary: dict[str, Any]
+    ran: int
+    reused: int
+
+    @property
+    def failures(self) -> list[dict[str, Any]]:
+        """The arm, variant, seed and error of each run that failed."""
+        return list(self.summary["failures"])
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+
+def run_experiment(
+    experiment: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    runs: int | None = None,
+    jobs: int | None = None,
+    quick: bool = False,
+    cluster: str | None = None,
+    worlds: Mapping[str, WorldFactory] | None = None,
+    schedules: Mapping[str, Schedule] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Results:
+    """Run what is not yet stored of a TOML file or bundled experiment, and write its report.
+
+    `jobs` is the number of processes, by default one for each core; `cluster` is the address of a
+    Dask scheduler to use instead. `worlds` and `schedules` add names that the file may use.
+    `progress` is called before the first run and after each. A run that fails raises nothing:
+    it is listed in the result's `failures`.
+    """
+    if jobs is not None and jobs < 1:
+        raise CommandError(f"jobs must be at least 1, not {jobs}")
+    if jobs is not None and cluster is not None:
+        raise CommandError("a cluster has its own workers, so it takes no number of jobs")
+    design = read_experiment(experiment, runs=runs, quick=quick)
+    plans = [plan_arm(design, arm, worlds or {}, schedules or {}) for arm in design.arms]
+    folder = Path("runs", design.name + "-quick" * quick) if out is None else Path(out)
+    store = Store(folder, design)
+
+    # Seed by seed, so that an experiment that is stopped has some runs of every arm.
+    by_seed = zip(*(row for plan in plans for row in plan.trials), strict=True)
+    trials = {trial.fingerprint: trial for group in by_seed for trial in group}
+    waiting = [trial for fingerprint, trial in trials.items() if store.load(fingerprint) is None]
+    reused = len(trials) - len(waiting)
+    errors: dict[str, str] = {}
+    tell = progress or (lambda _: None)
+    tell(Progress(reused, len(trials), reused, 0, folder))
+    if waiting:
+        work = run_locally(waiting, jobs) if cluster is None else run_on_cluster(waiting, cluster)
+        with closing(work):
+            for done, (fingerprint, outcome) in enumerate(work, reused + 1):
+                if isinstance(outcome, str):
+                    errors[fingerprint] = outcome
+                else:
+                    store.save(fingerprint, outcome)
+                tell(Progress(done, len(trials), reused, len(errors), folder))
+
+    # Matplotlib and SciPy are slow to import, and a mistake in the file should show at once.
+    from soarlike.lab.reports.writing import write_outputs
+
+    summary = write_outputs(folder, design, plans, store, errors)
+    return Results(folder, summary, len(waiting), reused)

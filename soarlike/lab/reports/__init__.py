@@ -1,0 +1,1 @@
+"""What an experiment found, as numbers, tables, plots and a page."""

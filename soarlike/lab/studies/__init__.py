@@ -1,0 +1,1 @@
+"""Experiments: reading one from its file, running it, and storing each run."""

@@ -1,0 +1,110 @@
+"""Checks every arm of a design before anything runs, and lists the runs that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from soarlike import bundled
+from soarlike.agent import Agent
+from soarlike.errors import CommandError, Place, SoarlikeError
+from soarlike.lab.link import Link, WorldFactory, make_world, offered
+from soarlike.lab.studies.design import Arm, Design, overlay
+from soarlike.lab.studies.identity import describe
+from soarlike.lab.studies.rulefiles import RuleFiles, enter
+from soarlike.lab.studies.trial import Schedule, Setup, Trial, digest
+from soarlike.worlds.atlas import Atlas
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An arm that has been checked. `trials` has a row for each variant, by seed."""
+
+    arm: Arm
+    setup: Setup
+    optimum: float | None
+    atlas: Atlas | None
+    trials: list[list[Trial]]
+
+
+def plan_arm(
+    design: Design, arm: Arm, worlds: Mapping[str, WorldFactory], schedules: Mapping[str, Schedule]
+) -> Plan:
+    agent = _checked_agent(arm, design.path.parent, schedules)
+    blame = partial(_blamed_on, arm, arm.place("world"))
+    name = arm.world or agent.world
+    if name is None:
+        hint = 'Add a line such as world = "taxi", here or at the top of the file.'
+        raise CommandError(f"the arm {arm.name} has no world", arm.place("world"), hint)
+    with blame():
+        world = make_world(name, worlds)
+        Link(agent, world)
+    with world:
+        optimum, atlas = (it and it() for it in (offered(world, k) for k in ("optimum", "atlas")))
+        can_check = offered(world, "starts") and offered(world, "optimum_from")
+    if design.evaluation.check_every and not can_check:
+        hint = "Checks need a world with the methods starts() and optimum_from(start)."
+        table = arm.tables[0].table("evaluate")
+        raise table.error("check-every", f"the world {name} does not know its optimum", hint)
+
+    files = RuleFiles.of(agent, design.path.parent)
+    own_world = {name: worlds[name]} if name in worlds else {}
+    words = "\n".join([*files.texts.values(), *arm.commands, *(str(it[1]) for it in arm.mentions)])
+    used = {key: it for key, it in sorted(schedules.items()) if key in words}
+    python = digest(describe([own_world, used])) if own_world or used else ""
+    setup = Setup(files, arm.commands, name, arm.episodes, arm.max_steps, own_world, used, python)
+    first, later = design.evaluation, replace(design.evaluation, maps=False)
+    trials = [
+        [
+            Trial(setup, overlay(arm.settings, variant), later if number else first, seed)
+            for number, seed in enumerate(design.seeds)
+        ]
+        for variant in arm.variants
+    ]
+    return Plan(arm, setup, optimum, atlas, trials)
+
+
+def _checked_agent(arm: Arm, folder: Path, schedules: Mapping[str, Schedule]) -> Agent:
+    agent = Agent(0)
+    for name, schedule in schedules.items():
+        agent.add_schedule(name, schedule)
+    with _blamed_on(arm, arm.place("agent")):
+        agent.source(_agent_file(arm.agent, folder))
+    with _blamed_on(arm, arm.place("commands")):
+        if arm.commands:
+            enter(agent, folder)
+        for command in arm.commands:
+            agent.command(command)
+    tried = set()
+    for name, value, table, key in arm.mentions:
+        if (name, repr(value)) not in tried:
+            tried.add((name, repr(value)))
+            with _blamed_on(arm, table.place(key)):
+                agent.configure(name, value)
+    with _blamed_on(arm, arm.place("agent")):
+        agent.run(0)
+    return agent
+
+
+def _agent_file(name: str, folder: Path) -> Path:
+    path = folder.absolute() / Path(name).expanduser()
+    if path.is_file() or Path(f"{path}.soar").is_file():
+        return path
+    return bundled.rule_files().get(name.removesuffix(".soar"), path)
+
+
+@contextmanager
+def _blamed_on(arm: Arm, place: Place) -> Iterator[None]:
+    """Name the arm in an error, and point into the experiment unless it points at something."""
+    try:
+        yield
+    except SoarlikeError as error:
+        error.message = f"in the arm {arm.name}, {error.message}"
+        if error.place is None:
+            error.place = place
+        elif error.place.source.name == "<command>":
+            error.hint = f"{error.hint}\nThe arm's commands are at {place}.".strip()
+        raise

@@ -1,0 +1,153 @@
+"""Turns an experiment's TOML file into its design. Nothing in the file is imported or run."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from soarlike import bundled
+from soarlike.errors import CommandError, did_you_mean
+from soarlike.lab.evaluation import Evaluation
+from soarlike.lab.studies.design import Arm, Design, Settings, combinations, overlay, spell
+from soarlike.lab.studies.toml import Table, Value, read_toml
+
+RUNS = 30
+MOST_VARIANTS = 100_000
+QUICK_RUNS, QUICK_EPISODES, QUICK_SAMPLE, QUICK_EVALUATION = 2, 100, 2, 30
+
+_SHARED_KEYS = ("world", "agent", "episodes", "max-steps", "commands", "settings")
+_SWEEP_KEYS = ("grid", "sample", "points")
+_TOP_KEYS = ("title", "description", "runs", "first-seed", "baseline", "evaluate", "quick", "arms")
+_QUICK_KEYS = ("runs", "episodes", "sample", "evaluate")
+_EVALUATE_KEYS = ("episodes", "every-start", "max-steps", "check-every", "maps")
+
+
+def bundled_experiments() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled.folder("experiments").glob("*.toml"))}
+
+
+def read_experiment(
+    name_or_path: str | os.PathLike[str], *, runs: int | None = None, quick: bool = False
+) -> Design:
+    path = _find(os.fspath(name_or_path))
+    top = read_toml(path).allow((*_TOP_KEYS, *_SHARED_KEYS, *_SWEEP_KEYS))
+    count = top.count("runs", RUNS)
+    evaluation = _evaluation(top.table("evaluate"), Evaluation())
+
+    # The quick table is read even when it is not used, so that its mistakes show.
+    small = top.table("quick").allow(_QUICK_KEYS)
+    small_count = small.count("runs", min(count, QUICK_RUNS))
+    small.count("episodes", None)
+    small.count("sample", None)
+    few = min(evaluation.episodes or QUICK_EVALUATION, QUICK_EVALUATION)
+    brief = replace(evaluation, episodes=few, every_start=False, check_every=None)
+    small_evaluation = _evaluation(small.table("evaluate"), brief)
+    if quick:
+        count, evaluation = small_count, small_evaluation
+    if runs is not None and runs < 1:
+        raise CommandError(f"runs must be at least 1, not {runs}")
+
+    arms = top.table("arms")
+    if not arms.values:
+        hint = 'Add one, such as [arms.flat] with the line agent = "taxi-flat" below it.'
+        raise CommandError(f"{path} has no arms", hint=hint)
+    baseline = top.get("baseline", str) or next(iter(arms.values))
+    if baseline not in arms.values:
+        hint = did_you_mean(baseline, arms.values)
+        raise top.error("baseline", f"there is no arm called {baseline}", hint)
+    first = top.count("first-seed", 0, least=0)
+    return Design(
+        name=path.stem,
+        path=path,
+        text=top.source.text,
+        title=top.get("title", str) or path.stem,
+        description=top.get("description", str) or "",
+        seeds=range(first, first + (runs or count)),
+        baseline=baseline,
+        evaluation=evaluation,
+        arms=tuple(_arm(top, name, small if quick else None) for name in arms.values),
+        quick=quick,
+    )
+
+
+def _find(name: str) -> Path:
+    for path in (Path(name), Path(f"{name}.toml")):
+        if path.is_file():
+            return path
+    known = bundled_experiments()
+    if name.removesuffix(".toml") in known:
+        return known[name.removesuffix(".toml")]
+    nearby = sorted(path.name for path in Path(name).parent.glob("*.toml"))
+    message = f"there is no file {name}, and no experiment of that name is bundled"
+    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, *known]))
+
+
+def _evaluation(table: Table, default: Evaluation) -> Evaluation:
+    table.allow(_EVALUATE_KEYS)
+    return Evaluation(
+        episodes=table.count("episodes", default.episodes, least=0),
+        every_start=table.flag("every-start", default.every_start),
+        max_steps=table.count("max-steps", default.max_steps),
+        check_every=table.count("check-every", default.check_every, least=0) or None,
+        maps=table.flag("maps", default.maps),
+    )
+
+
+def _arm(top: Table, name: str, quick: Table | None) -> Arm:
+    arms = top.table("arms")
+    own = arms.table(name).allow(("label", *_SHARED_KEYS, *_SWEEP_KEYS))
+    shared_agent, shared_world = top.get("agent", str), top.get("world", str)
+    agent = own.get("agent", str) or shared_agent
+    episodes = own.count("episodes", top.count("episodes", None))
+    if not agent or not episodes:
+        line = "episodes = 1000" if agent else 'agent = "taxi-maxq"'
+        hint = f"Add a line such as {line}, here or at the top of the file."
+        raise arms.error(name, f"the arm {name} has no {line.split()[0]}", hint)
+
+    settings = overlay(_settings(top.table("settings")), _settings(own.table("settings")))
+    grid = overlay(_grid(top.table("grid")), _grid(own.table("grid")))
+    sample = own.count("sample", top.count("sample", None, least=0), least=0)
+    points = (own if "points" in own.values else top).tables("points")
+    mentions = tuple(
+        (setting, value, table, key)
+        for group in [*(it.table(k) for it in (top, own) for k in ("settings", "grid")), *points]
+        for setting, table, key in group.leaves()
+        for value in (table.values[key] if type(table.values[key]) is list else [table.values[key]])
+    )
+    listed = [_settings(point) for point in points]
+    if quick is not None:
+        episodes = quick.count("episodes", min(episodes, QUICK_EPISODES))
+        most = quick.count("sample", QUICK_SAMPLE)
+        sample, listed = most if sample is None else min(sample, most), listed[:most]
+    drawn = combinations(grid, MOST_VARIANTS + 1 if sample is None else sample)
+    if len(drawn) > MOST_VARIANTS:
+        hint = "Draw some of them, with a line such as sample = 100."
+        raise arms.error(name, f"the arm {name} has over {MOST_VARIANTS:,} variants", hint)
+    variants = {spell(variant): variant for variant in [*drawn, *listed]}
+    return Arm(
+        name=name,
+        label=own.get("label", str) or name,
+        agent=agent,
+        world=own.get("world", str) or shared_world,
+        episodes=episodes,
+        max_steps=own.count("max-steps", top.count("max-steps", None)),
+        commands=(*top.items("commands", str), *own.items("commands", str)),
+        settings=settings,
+        variants=tuple(variants.values()) or ({},),
+        mentions=mentions,
+        tables=(top, own),
+    )
+
+
+def _settings(settings: Table) -> Settings:
+    return {name: table.scalar(key, table.values[key]) for name, table, key in settings.leaves()}
+
+
+def _grid(grid: Table) -> dict[str, list[Value]]:
+    values = {}
+    for name, table, key in grid.leaves():
+        if not (listed := table.get(key, list)):
+            raise table.error(key, f"the grid has no values for {name}")
+        values[name] = [table.scalar(key, value) for value in listed]
+    return values

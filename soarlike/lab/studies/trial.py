@@ -1,0 +1,137 @@
+"""One run: everything that determines it, and carrying it out in whichever process has it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import soarlike
+from soarlike.agent import Agent
+from soarlike.decide.cooling import GoalRun
+from soarlike.errors import RunError, SoarlikeError
+from soarlike.lab.evaluation import Evaluation, Examiner
+from soarlike.lab.link import World, WorldFactory, make_world
+from soarlike.lab.studies.design import Settings
+from soarlike.lab.studies.rulefiles import RuleFiles, with_original_paths
+from soarlike.lab.training import History, train
+
+FORMAT = 1
+# Temperatures change slowly, so only so many of each goal's are kept.
+TEMPERATURE_POINTS = 1000
+
+Schedule = Callable[[GoalRun], float]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all the runs of an arm share. `python` is a digest of the user's own functions."""
+
+    files: RuleFiles
+    commands: tuple[str, ...]
+    world: str
+    episodes: int
+    max_steps: int | None
+    worlds: Mapping[str, WorldFactory]
+    schedules: Mapping[str, Schedule]
+    python: str
+
+
+@dataclass(frozen=True)
+class Trial:
+    setup: Setup
+    settings: Settings
+    evaluation: Evaluation
+    seed: int
+    version: str = soarlike.__version__
+
+    def recipe(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "soarlike": self.version,
+            "rules": [digest(text) for text in self.setup.files.texts.values()],
+            "commands": self.setup.commands,
+            "settings": list(self.settings.items()),
+            "world": self.setup.world,
+            "python": self.setup.python,
+            "episodes": self.setup.episodes,
+            "max_steps": self.setup.max_steps,
+            "evaluation": asdict(self.evaluation),
+            "seed": self.seed,
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.recipe())
+
+
+@dataclass(frozen=True)
+class Record:
+    """A finished run. `temperatures` has a row for each of `facts["goals"]`."""
+
+    facts: dict[str, Any]
+    returns: NDArray[np.float64]
+    steps: NDArray[np.int64]
+    temperature_episodes: NDArray[np.int64]
+    temperatures: NDArray[np.float64]
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def attempt(trial: Trial) -> tuple[str, Record | str]:
+    """The trial's fingerprint, with its record or else what went wrong."""
+    try:
+        if trial.version != soarlike.__version__:
+            raise RunError(f"a worker has soarlike {soarlike.__version__}, not {trial.version}")
+        with closing(make_world(trial.setup.world, trial.setup.worlds)) as world:
+            return trial.fingerprint, _run(trial, world)
+    except SoarlikeError as error:
+        return trial.fingerprint, with_original_paths(str(error))
+    except (Exception, SystemExit) as error:  # a user's world or schedule can raise anything
+        return trial.fingerprint, f"{type(error).__name__}: {error}"
+
+
+def _run(trial: Trial, world: World) -> Record:
+    started = time.process_time()
+    setup, evaluation = trial.setup, trial.evaluation
+    agent = Agent(trial.seed)
+    for name, schedule in setup.schedules.items():
+        agent.add_schedule(name, schedule)
+    setup.files.load(agent, setup.commands)
+    for name, value in trial.settings.items():
+        agent.configure(name, value)
+
+    examiner = Examiner(agent, world, trial.seed, evaluation.max_steps)
+    first_optimal: int | None = None
+
+    def check(history: History) -> None:
+        nonlocal first_optimal
+        done, every = len(history.steps), evaluation.check_every
+        if every and first_optimal is None and done % every == 0 and examiner.is_optimal():
+            first_optimal = done
+
+    initial = agent.temperatures
+    history = train(agent, world, setup.episodes, check, setup.max_steps)
+    kept = np.unique(np.linspace(0, setup.episodes, TEMPERATURE_POINTS + 1).round().astype(int))
+    series = [np.array([initial[goal], *history.temperatures[goal]])[kept] for goal in initial]
+    facts = {
+        "recipe": trial.recipe(),
+        "goals": list(initial),
+        "first_optimal": first_optimal,
+        "random_starts": examiner.random_starts(evaluation.episodes),
+        "every_start": examiner.every_start() if evaluation.every_start else None,
+        "maps": examiner.maps() if evaluation.maps else [],
+        "cpu_seconds": time.process_time() - started,
+    }
+    temperatures = np.array(series).reshape(len(initial), len(kept))
+    return Record(facts, np.array(history.returns), np.array(history.steps), kept, temperatures)

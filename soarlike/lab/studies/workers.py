@@ -1,0 +1,87 @@
+"""Carries out trials on this machine or on a Dask cluster, and gives each outcome as it comes."""
+
+from __future__ import annotations
+
+import signal
+import uuid
+import warnings
+from collections.abc import Generator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+
+import joblib
+
+from soarlike.errors import CommandError, RunError
+from soarlike.lab.studies.trial import Record, Trial, attempt
+
+Outcomes = Generator[tuple[str, Record | str], None, None]
+
+CONNECTION_SECONDS = 10
+_DIED = "the process that ran it died"
+
+
+def run_locally(trials: Sequence[Trial], jobs: int | None) -> Outcomes:
+    """With one job, trials run in this process, where a debugger can follow them."""
+    jobs = jobs or joblib.cpu_count()
+    if jobs == 1:
+        yield from map(attempt, trials)
+        return
+    waiting = {trial.fingerprint: trial for trial in trials}
+    while waiting:
+        try:
+            for fingerprint, outcome in _in_processes(list(waiting.values()), jobs):
+                del waiting[fingerprint]
+                yield fingerprint, outcome
+        except BrokenProcessPool:
+            # A dying worker takes the pool with it. Those that may have begun now run one by one.
+            for fingerprint in list(waiting)[:jobs]:
+                try:
+                    yield from _in_processes([waiting.pop(fingerprint)], jobs)
+                except BrokenProcessPool:
+                    yield fingerprint, _DIED
+
+
+def _in_processes(trials: Sequence[Trial], jobs: int) -> Outcomes:
+    with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_interrupts):
+        pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        outcomes = pool(joblib.delayed(attempt)(trial) for trial in trials)
+    try:
+        for outcome in outcomes:  # noqa: UP028 (`yield from` would close it outside the filter)
+            yield outcome
+    finally:
+        # joblib warns of the tasks that it cancels, which is just what stopping early asks for.
+        with warnings.catch_warnings(action="ignore"):
+            outcomes.close()
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches every process of a terminal. The parent alone answers, and ends the rest."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def run_on_cluster(trials: Sequence[Trial], address: str) -> Outcomes:
+    try:
+        import distributed
+    except ImportError:
+        hint = "Install it with: pip install 'soarlike[dask]'"
+        raise CommandError("running on a cluster needs Dask", hint=hint) from None
+    try:
+        client = distributed.Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        hint = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+        raise CommandError(f"cannot reach a scheduler at {address}: {error}", hint=hint) from None
+    with client:
+        keys = {f"soarlike-{uuid.uuid4().hex}": trial.fingerprint for trial in trials}
+        futures = client.map(attempt, trials, key=list(keys))
+        finished = distributed.as_completed(futures, loop=client.loop)
+        for future in finished:
+            if future.cancelled():
+                hint = "The finished runs are stored. Run it again to go on from them."
+                raise RunError(f"the scheduler at {address} has dropped the work", hint=hint)
+            try:
+                outcome = future.result()[1]
+            except distributed.KilledWorker:
+                outcome = _DIED
+            except Exception as error:  # such as a worker that cannot import the user's world
+                outcome = f"{type(error).__name__}: {error}"
+            future.release()
+            yield keys[future.key], outcome
