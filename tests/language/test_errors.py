@@ -135,3 +135,16 @@ def test_a_rule_that_soar_warns_about_is_not_loaded_in_silence(agent, rule, says
     except RuleError as error:
         printed = str(error)
     assert says in printed
+
+
+def test_the_error_for_an_unclosed_brace_can_be_collected(python):
+    program = """
+import gc, soarlike
+try:
+    soarlike.Agent().command("echo {")
+except soarlike.RuleError as error:
+    print(error.message)
+gc.collect()
+"""
+    done = python("-c", program)
+    assert (done.returncode, done.stdout) == (0, "this { is never closed\n")
