@@ -14,8 +14,10 @@ from rich.console import Console
 from soarlike.errors import CommandError
 from soarlike.lab.experiment import Progress, Results, run_experiment
 from soarlike.lab.link import WorldFactory
+from soarlike.lab.studies.design import spell
 
 INTERRUPTED = 130
+MOST_FAILURES = 5
 
 
 def conduct(
@@ -105,5 +107,31 @@ def _import_world(option: str) -> tuple[str, WorldFactory]:
 
 
 def _print_results(results: Results) -> None:
-    for failure in results.failures:
-        print(failure, file=sys.stderr)
+    from soarlike.lab.reports import wording as say
+
+    summary = results.summary
+    arms, is_checked = summary["arms"], summary["evaluation"]["check_every"] is not None
+    rows = [["arm", "runs", "score", "95% interval", "difference", "optimal", "first optimal"]]
+    for name, arm in arms.items():
+        against = arm["difference"] and arm["difference"]["score"]
+        difference = say.mean(against, sign="+") + " *"[say.excludes_zero(against)]
+        rows.append([name, str(arm["runs"]), say.mean(arm["score"]), say.interval(arm["score"])])
+        rows[-1] += [difference if arm["difference"] else "baseline", say.optimal(arm)]
+        rows[-1].append(say.first_optimal(arm) if is_checked else "")
+    columns = [it for it in zip(*rows, strict=True) if set(it[1:]) - {"", say.NOTHING}]
+    widths = [max(map(len, column)) for column in columns]
+    for first, *rest in zip(*columns, strict=True):
+        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+    if any(row[4].endswith("*") for row in rows):
+        print("* The 95% interval of the difference, paired by seed, excludes zero.")
+    for name, arm in arms.items():
+        if len(variants := arm["variants"]) > 1 and arm["runs"]:
+            print(f"Best of {len(variants)} for {name}: {spell(variants[0]['settings'])}")
+    print(f"Report: {results.report}", flush=True)
+
+    for it in results.failures[:MOST_FAILURES]:
+        variant = f", variant {it['variant']}" if len(arms[it["arm"]]["variants"]) > 1 else ""
+        print(f"error: {it['arm']}{variant}, seed {it['seed']}: {it['error']}", file=sys.stderr)
+    if results.failures:
+        count = f"{len(results.failures)} of the runs failed"
+        print(f"{count}; the report lists them. The same command retries them.", file=sys.stderr)

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from soarlike.lab.training import History
+from soarlike.lab.training import WINDOW, History
 
-WINDOW = 200
+__all__ = ["WINDOW", "plot_learning"]
 
 
 def plot_learning(history: History, title: str, score: float, optimum: float, path: Path) -> None:

@@ -12,6 +12,9 @@ from soarlike.agent import Agent
 from soarlike.lab.evaluation import EVALUATION_STEPS
 from soarlike.lab.link import Link, World
 
+# The episodes in a learning curve's moving average.
+WINDOW = 200
+
 
 @dataclass
 class History:

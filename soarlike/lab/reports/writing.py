@@ -2,16 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from soarlike.lab.studies.design import Design
+import jinja2
+from matplotlib.figure import Figure
+
+from soarlike.lab.reports import wording
+from soarlike.lab.reports.comparisons import score_plot, sweep_plot
+from soarlike.lab.reports.curves import learning_plot, temperature_plot
+from soarlike.lab.reports.drawing import house_style, rendered
+from soarlike.lab.reports.findings import Finding, gather, window_for
+from soarlike.lab.reports.maps import map_plot
+from soarlike.lab.reports.summary import summarize
+from soarlike.lab.reports.tables import tables
+from soarlike.lab.studies.design import Design, spell
 from soarlike.lab.studies.planning import Plan
-from soarlike.lab.studies.store import Store
+from soarlike.lab.studies.store import OUR_TABLES, Store, write_atomically
+
+_OUR_PLOT = re.compile(r"(learning|scores|temperatures|(maps|sweep)-[\w-]+)\.(png|svg)")
 
 
 def write_outputs(
     folder: Path, design: Design, plans: Sequence[Plan], store: Store, errors: Mapping[str, str]
 ) -> dict[str, Any]:
-    return {"failures": [{"error": error} for error in errors.values()]}
+    """Returns the summary. The numbers go first, so that no fault in a plot can cost them."""
+    window = window_for(plans)
+    findings = [gather(plan, store, errors, window) for plan in plans]
+    summary = summarize(design, findings, window)
+    text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
+    write_atomically(folder / "summary.json", text.encode(errors="replace"))
+    for name, text in tables(findings, summary):
+        write_atomically(folder / name, text.encode(errors="replace"))
+    stems = _stems([arm.name for arm in design.arms])
+    plots = _write_plots(folder / "plots", _figures(findings, summary, stems))
+    write_atomically(folder / "report.html", _page(summary, plots, stems).encode(errors="replace"))
+    return summary
+
+
+def _stems(names: Sequence[str]) -> dict[str, str]:
+    """For each arm, a part of a file's name that is safe, and its own on any file system."""
+    stems: dict[str, str] = {}
+    for name in names:
+        stem = re.sub(r"[^a-z0-9-]+", "-", name.lower())[:60].strip("-") or "arm"
+        stems[name] = f"{stem}_{len(stems) + 1}" if stem in stems.values() else stem
+    return stems
+
+
+def _figures(
+    findings: Sequence[Finding], summary: Mapping[str, Any], stems: Mapping[str, str]
+) -> Iterator[tuple[str, Figure | None]]:
+    yield "learning", learning_plot(findings, summary["title"], summary["window"])
+    yield "scores", score_plot(findings, summary)
+    yield "temperatures", temperature_plot(findings)
+    for finding in findings:
+        stem = stems[finding.plan.arm.name]
+        yield f"maps-{stem}", map_plot(finding)
+        yield f"sweep-{stem}", sweep_plot(finding)
+
+
+def _write_plots(folder: Path, figures: Iterator[tuple[str, Figure | None]]) -> set[str]:
+    folder.mkdir(exist_ok=True)
+    written = set()
+    with house_style():
+        for name, figure in figures:
+            for kind, data in rendered(figure) if figure else ():
+                write_atomically(folder / f"{name}.{kind}", data)
+                written.add(name)
+    # A plot of an arm that the file no longer has would pass for a result of this study.
+    for path in list(folder.iterdir()):
+        if _OUR_PLOT.fullmatch(path.name) and path.stem not in written:
+            path.unlink()
+    return written
+
+
+def _page(summary: Mapping[str, Any], plots: set[str], stems: Mapping[str, str]) -> str:
+    source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(source).render(
+        **summary, plots=plots, stems=stems, say=wording, spell=spell, tables=OUR_TABLES
+    )
