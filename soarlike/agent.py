@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, NamedTuple
 
-from soarlike.commands.console import name_of
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import SCHEDULES, GoalRun
+from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, Source
 from soarlike.kernel.cycle import Kernel
 
@@ -142,6 +142,8 @@ class Agent:
 
         Returns why it stopped early, if it did. Raises `RunError` afterwards if an action failed.
         """
+        if decisions is not None and not (isinstance(decisions, int) and 0 <= decisions < 2**62):
+            raise CommandError(f"decisions is a whole number from 0, not {decisions!r}")
         self._prepare({})
         try:
             return self._kernel.run(-1 if decisions is None else decisions)

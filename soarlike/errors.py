@@ -1,4 +1,7 @@
-"""The exceptions that soarlike raises, and the places in text that they point to."""
+"""The exceptions that soarlike raises, and the places in text that they point to.
+
+All are defined here: a compiled subclass of an uncompiled exception crashes the interpreter.
+"""
 
 from __future__ import annotations
 
@@ -55,7 +58,7 @@ def report(message: str, place: Place | None = None, hint: str = "") -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or else lists them if they are few."""
     words = list(known)
-    if close := difflib.get_close_matches(word, words, n=1):
+    if close := difflib.get_close_matches(word, words, n=1, cutoff=0.7):
         return f"Did you mean {close[0]}?"
     return f"Known: {', '.join(words)}." if 0 < len(words) <= 30 else ""
 
@@ -77,6 +80,10 @@ class RuleError(SoarlikeError):
     """A rule, or the text around it, cannot be read."""
 
 
+class UnfinishedError(RuleError):
+    """The text ends inside a brace, bar or quote, so more lines might complete it."""
+
+
 class CommandError(SoarlikeError):
     """A command is unknown, or cannot do what it was asked."""
 
@@ -89,7 +96,7 @@ class InputError(SoarlikeError):
     """Data cannot be put on the input link."""
 
 
-class ManyErrors(SoarlikeError):  # noqa: N818
+class ManyErrors(RuleError):  # noqa: N818
     """Several errors in one file. The place and hint are those of the first."""
 
     def __init__(self, errors: Sequence[SoarlikeError]) -> None:

@@ -94,12 +94,13 @@ class Real(Setting):
     ) -> None:
         self.value = value
         self.most = most
+        self._may_be_infinite = value == math.inf
         self.positive = positive
         upper = "" if most == math.inf else f" to {most:g}"
         super().__init__(name, f"a number {'above' if positive else 'from'} 0{upper}", help)
 
     def show(self) -> str:
-        return f"{self.value:.15g}"
+        return repr(self.value).removesuffix(".0")
 
     def assign(self, text: str) -> None:
         try:
@@ -107,7 +108,10 @@ class Real(Setting):
         except ValueError:
             hint = "Write a decimal point, not a comma." if "," in text else ""
             raise self.refusal(text, hint) from None
-        if not 0 <= value <= self.most or (self.positive and value == 0):
+        is_excluded = (
+            self.positive if value == 0 else value == math.inf and not self._may_be_infinite
+        )
+        if is_excluded or not 0 <= value <= self.most:
             raise self.refusal(text)
         self.value = value
 

@@ -11,9 +11,9 @@ from soarlike.cli.loading import warn
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
-from soarlike.errors import CommandError, SoarlikeError, Source
+from soarlike.errors import CommandError, SoarlikeError, Source, UnfinishedError
 from soarlike.kernel.cycle import Kernel
-from soarlike.language.script import UnfinishedError, commands
+from soarlike.language.script import commands
 
 
 class Shell:

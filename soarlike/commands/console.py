@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from soarlike.decide.goals import IMPASSES, Goal
+from soarlike.decide.goals import IMPASSES, Goal, describe
 from soarlike.kernel.events import Observer
 from soarlike.match.production import Production
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import Wme
 from soarlike.memory.preferences import BINARY, NUMERIC, UNARY, Preference
-from soarlike.memory.symbols import Symbol
 
 Sink = Callable[[str], object]
 
@@ -78,11 +77,4 @@ def state_line(goal: Goal) -> str:
 
 def operator_line(goal: Goal) -> str:
     assert goal.selection is not None
-    operator = goal.selection.value
-    name = name_of(operator)
-    return f"{'   ' * goal.level}O: {operator.spelling()}" + f" ({name})" * bool(name)
-
-
-def name_of(operator: Symbol) -> str:
-    elements = operator.elements() if isinstance(operator, Identifier) else []
-    return " ".join(wme.value.spelling() for wme in elements if wme.attribute.value == "name")
+    return f"{'   ' * goal.level}O: {describe(goal.selection.value)}"

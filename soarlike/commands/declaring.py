@@ -22,18 +22,26 @@ def goal(session: Session, arguments: Arguments) -> None:
         return
     word = arguments.take("a name")
     name = _name(session, word, "goal")
-    task = hierarchy.tasks.get(name) or Task(name, word.place, hierarchy.schedules)
-    is_top = False
+    # The options go to a stand-in first, so that a command that is refused changes nothing.
+    wanted = Task(name, word.place, hierarchy.schedules)
+    options = []
     while arguments:
-        option = arguments.choose(["--top", "--rewards", *(f"--{it}" for it in task.by_name)])
-        if option == "--top":
-            is_top = True
-        elif option == "--rewards":
-            task.rewards = [_declared_kind(session, it) for it in arguments.operands()]
-        else:
-            arguments.assign(task.find(option.removeprefix("--")))
+        options.append(
+            arguments.choose(["--top", "--rewards", *(f"--{it}" for it in wanted.by_name)])
+        )
+        if options[-1] == "--rewards":
+            wanted.rewards = [_declared_kind(session, it) for it in arguments.operands()]
+        elif options[-1] != "--top":
+            arguments.assign(wanted.find(options[-1].removeprefix("--")))
+    task = hierarchy.tasks.get(name, wanted)
+    is_top = "--top" in options
     if is_top and hierarchy.top not in (None, task):
         raise CommandError("only one goal can be the top goal", word.place)
+    if "--rewards" in options:
+        task.rewards = wanted.rewards
+    for key, setting in wanted.by_name.items():
+        if f"--{key}" in options:
+            task.find(key).assign(setting.show())
     hierarchy.tasks[name] = task
     hierarchy.in_use = True
     if is_top:
@@ -48,7 +56,9 @@ def _describe(session: Session, task: Task) -> str:
     for name, setting in task.by_name.items():
         words += [f"--{name}", setting.show()] * (setting.show() != defaults.find(name).show())
     words += ["--rewards"] * bool(task.rewards) + [kind.spelling() for kind in task.rewards]
-    return f"{' '.join(words)}  ;# {task.successes} of {task.runs} runs succeeded"
+    now = session.kernel.hierarchy.temperature(task)
+    record = f"{task.successes} of {task.runs} runs succeeded"
+    return f"{' '.join(words)}  ;# at temperature {now:.6g}; {record}"
 
 
 def _name(session: Session, word: Word, what: str) -> Symbol:

@@ -15,6 +15,12 @@ from soarlike.language.script import Word, commands
 from soarlike.settings import Settings
 
 MAX_ERRORS = 20
+_MISSING = {
+    "smem": "semantic memory",
+    "epmem": "episodic memory",
+    "wma": "working memory activation",
+    "svs": "spatial visual system",
+}
 
 
 def help_(session: Session, arguments: Arguments) -> None:
@@ -106,7 +112,9 @@ def _run(session: Session, words: list[Word]) -> None:
 def _find(name: Word) -> Command:
     if name.text in COMMANDS:
         return COMMANDS[name.text]
-    hint = did_you_mean(name.text, COMMANDS) or "`help` lists the commands."
+    if name.text in _MISSING:
+        raise CommandError(f"soarlike has no {_MISSING[name.text]}", name.place)
+    hint = f"{did_you_mean(name.text, COMMANDS)} `help` lists the commands.".strip()
     if name.text[:1] in "(}^-":
         hint = "This looks like part of a rule. Check that each { before it has its }."
     raise CommandError(f"soarlike has no command {name.text[:40]}", name.place, hint)

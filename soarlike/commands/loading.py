@@ -9,7 +9,7 @@ from soarlike import bundled
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.session import Session
 from soarlike.commands.spelling import check_names
-from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean, report
+from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean
 from soarlike.language.generator import Pattern
 from soarlike.language.lexer import tokenize
 from soarlike.language.rules import Definition
@@ -69,22 +69,25 @@ def gp(session: Session, arguments: Arguments) -> None:
 
 def _add(session: Session, definitions: Iterable[Definition]) -> None:
     rules = session.kernel.rules
-    warnings: list[tuple[Definition, str, Production]] = []
+    warnings = rules.reader.warnings = []
     for definition in definitions:
-        old = rules.by_name.get(definition.name)
+        name, place = definition.name, definition.place
+        old = rules.by_name.get(name)
         # Reading a file again is no mistake, but one file that defines a name twice is.
-        if old and old.place and definition.place and old.place.source is definition.place.source:
-            warnings.append((definition, "replaces the rule of that name", old))
+        if old and old.place and place and old.place.source is place.source:
+            warnings.append(
+                RuleError(f"{name} replaces the rule of that name at {old.place}", place)
+            )
         if twin := rules.add(definition):
-            warnings.append((definition, f"is ignored, as a duplicate of {twin.name}", twin))
-    for definition, problem, other in warnings[:_MOST_WARNINGS]:
-        where = f" at {other.place}" if other.place else ""
-        message = report(f"{definition.name} {problem}{where}", definition.place)
-        session.console.warned(f"warning: {message}")
+            warnings.append(RuleError(f"{name} is ignored, as a duplicate of {twin.name}", place))
+        elif loose := rules.by_name[name].plan.unlinked:
+            hint = f"It is tried on every identifier. If it is a state, write (state {loose} ...)."
+            warnings.append(RuleError(f"nothing links {loose} to a state in {name}", place, hint))
+            session.kernel.updater.take_census()
+    for warning in warnings[:_MOST_WARNINGS]:
+        session.console.warned(f"warning: {warning}")
     if len(warnings) > _MOST_WARNINGS:
         session.console.warned(f"warning: and {len(warnings) - _MOST_WARNINGS} more like these")
-    if rules.needs_census:
-        session.kernel.updater.take_census()
 
 
 def excise(session: Session, arguments: Arguments) -> None:

@@ -42,7 +42,7 @@ def check_names(kernel: Kernel) -> None:
                     token = None if is_blank else getattr(term, "token", None)
                     noun = "kind of reward" if attribute == "kind" else attribute
                     raise RuleError(
-                        f"no {noun} is called {name}, as {production.name} has it",
+                        f"in {production.name}, no {noun} is called {name}",
                         token.place if token else production.place,
                         did_you_mean(name, known[attribute]),
                     )

@@ -227,3 +227,13 @@ class GoalStack:
         for below in link.below:
             self._provide_link(identifier, below)
         return identifier
+
+
+def name_of(operator: Symbol) -> str:
+    elements = operator.elements() if isinstance(operator, Identifier) else []
+    return " ".join([wme.value.spelling() for wme in elements if wme.attribute.value == "name"])
+
+
+def describe(operator: Symbol) -> str:
+    name = name_of(operator)
+    return f"{operator.spelling()} ({name})" if name else operator.spelling()

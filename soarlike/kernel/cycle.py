@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
 from soarlike.decide.exploration import Exploration
-from soarlike.decide.goals import GoalStack
+from soarlike.decide.goals import GoalStack, describe
 from soarlike.decide.semantics import NO_IMPASSE
 from soarlike.errors import RunError
 from soarlike.kernel import signals
@@ -58,7 +58,7 @@ class Kernel:
         self.decider = Decider(
             stack, tables, exploration, hierarchy, learner, updater, firer, limits
         )
-        self.runs = Runs(memory, stack, hierarchy, learner, firer, updater)
+        self.runs = Runs(memory, stack, hierarchy, learner, firer, updater, events)
         self._elaborator = Elaborator(
             stack,
             tables,
@@ -76,7 +76,7 @@ class Kernel:
     def initialize(self) -> None:
         """Empty working memory. The rules, their values and the settings stay."""
         memory = self.memory
-        self.runs.release()
+        self.runs.abandon()
         self.stack.close_top()
         self.updater.update()
         memory.restart_numbering()
@@ -114,11 +114,15 @@ class Kernel:
         self._show(data)
         output = self.updater.output
         last = events.decisions + limit
-        while not events.halted and not events.interruption:
+        while not events.halted:
             self._run_phase()
             if self.phase == INPUT and (output.new or events.decisions >= last):
                 break
-        self.raise_fault()
+            if self.phase == INPUT and (events.interruption or events.fault is not None):
+                break
+        if events.fault is not None:
+            output.new.clear()
+            self.raise_fault()
         if output.new:
             return output.take()
         raise self._no_command(limit)
@@ -217,7 +221,7 @@ class Kernel:
                 stuck = stuck.parent
             cause = "no operator is selected"
             if stuck.selection is not None:
-                cause = f"nothing applies {stuck.selection.value.text()}"
+                cause = f"nothing applies {describe(stuck.selection.value)}"
             message = f"the agent gives no command: {cause}, and its substates have no end"
             return RunError(message, hint=hint)
         if events.interruption:

@@ -48,7 +48,7 @@ class Events:
         self.observer = Observer()
         # The observer hears of events up to this level.
         self.level: i64 = 0
-        # The first action that could not be carried out. As in Soar, such an action is skipped.
+        # The first thing in this run that could not be done. As in Soar, it is skipped.
         self.fault: RunError | None = None
         self.halted = False
         # Why the run should stop at the end of this phase, if it should.
@@ -59,6 +59,10 @@ class Events:
         self.firings: i64 = 0
         self.additions: i64 = 0
         self.removals: i64 = 0
+
+    def report(self, fault: RunError) -> None:
+        self.fault = self.fault or fault
+        self.observer.warned(f"error: {fault}")
 
     def restart(self) -> None:
         self.halted = False

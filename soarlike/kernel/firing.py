@@ -138,9 +138,8 @@ class Firer:
 
     def _skip(self, production: Production, problem: str) -> None:
         self._scene.copies.clear()
-        fault = RunError(f"{production.name} skips an action: {problem}", production.place)
-        self._events.fault = self._events.fault or fault
-        self._events.observer.warned(f"error: {fault}")
+        message = f"{production.name} skips an action: {problem}"
+        self._events.report(RunError(message, production.place))
 
 
 def writes_above(instantiation: Instantiation, level: i64) -> bool:

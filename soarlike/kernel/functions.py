@@ -19,7 +19,8 @@ from soarlike.memory.symbols import FLOAT, Symbol
 from soarlike.memory.working import WorkingMemory, reachable
 
 _MANY: Final = 1 << 30
-_LEADING_NUMBER: Final = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_INTEGER: Final = re.compile(r"\s*[+-]?\d+", re.ASCII)
+_FLOAT: Final = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 
 
 @final
@@ -137,12 +138,11 @@ def _of_reals(function: Callable[..., int | float]) -> Body:
     return lambda scene, arguments: scene.number(function(*[_real(it) for it in arguments]))
 
 
-def _read_number(symbol: Symbol) -> int | float:
+def _leading(symbol: Symbol, pattern: re.Pattern[str]) -> str | int | float:
     """Text is read as C reads it: the number that it starts with, or else 0."""
     if isinstance(symbol.value, str) and not isinstance(symbol, Identifier):
-        found = _LEADING_NUMBER.match(symbol.value)
-        text = found[0] if found else "0"
-        return int(text) if text.strip(" +-").isdigit() else float(text)
+        found = pattern.match(symbol.value)
+        return found[0] if found else 0
     return _number(symbol)
 
 
@@ -250,8 +250,8 @@ FUNCTIONS: Final = {
     "sin": Function(_of_reals(math.sin), 1, 1),
     "cos": Function(_of_reals(math.cos), 1, 1),
     "atan2": Function(_of_reals(math.atan2), 2, 2),
-    "int": Function(lambda scene, it: scene.number(int(_read_number(it[0]))), 1, 1),
-    "float": Function(lambda scene, it: scene.number(float(_read_number(it[0]))), 1, 1),
+    "int": Function(lambda scene, it: scene.number(int(_leading(it[0], _INTEGER))), 1, 1),
+    "float": Function(lambda scene, it: scene.number(float(_leading(it[0], _FLOAT))), 1, 1),
     "round-off": Function(lambda scene, it: scene.number(_nearest_multiple(it)), 2, 2),
     "round-off-heading": Function(_round_off_heading, 2, 2),
     "compute-heading": Function(_of_reals(_heading), 4, 4),
@@ -267,7 +267,7 @@ FUNCTIONS: Final = {
     "make-constant-symbol": Function(_make_constant_symbol, 0, _MANY),
     "crlf": Function(lambda scene, _: scene.symbols.string("\n"), 0, 0),
     "timestamp": Function(_timestamp, 0, 0),
-    "dc": Function(lambda scene, _: scene.number(scene.events.cycles + 1), 0, 0),
+    "dc": Function(lambda scene, _: scene.number(scene.events.decisions), 0, 0),
     "size": Function(_size, 1, 1),
     "deep-copy": Function(_deep_copy, 1, 1),
     "write": Function(_write, 0, _MANY, False),

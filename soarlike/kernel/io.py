@@ -66,7 +66,7 @@ class Input:
         for key, value in items.items():
             attribute = mirror.attributes.get(key)
             if attribute is None:
-                attribute = mirror.attributes[key] = _Attribute(self._constant(key, key))
+                attribute = mirror.attributes[key] = _Attribute(self._constant(key, "key"))
             attribute.seen = self._round
             if value is not attribute.last:
                 attribute.last = attribute.name
@@ -94,6 +94,9 @@ class Input:
         for member in _members(value):
             if isinstance(member, Mapping):
                 objects.append(member)
+            elif isinstance(member, (list, tuple)):
+                hint = "The values of one attribute have no order. Name the rows in a dictionary."
+                raise InputError(f"the input {attribute.name.value} is a list of lists", hint=hint)
             elif member is not None:
                 symbols[self._constant(member, attribute.name.value)] = None
 
@@ -121,7 +124,8 @@ class Input:
             return symbols.integer(value)
         if isinstance(value, Real):
             if not abs(value) < LARGEST:  # type: ignore[operator]
-                raise InputError(f"the input {key} is {value}, which rules cannot compute with")
+                shown = "too large" if isinstance(value, Integral) else value
+                raise InputError(f"the input {key} is {shown}, which rules cannot compute with")
             return symbols.constant(int(value) if isinstance(value, Integral) else float(value))
         raise InputError(f"the input {key} cannot be a {type(value).__name__}", hint=_HINT)
 

@@ -27,7 +27,6 @@ class RuleBase:
         self.reader = Reader()
         self.planner = Planner(memory)
         self.by_name: dict[str, Production] = {}
-        self.needs_census = False
         self._symbols = memory.symbols
         self._rete = rete
         self._tables = tables
@@ -43,7 +42,6 @@ class RuleBase:
         if plan is None:
             check_calls(definition.shape.rule)
             plan = self._plans[definition.shape] = self.planner.plan(definition.shape)
-            self.needs_census |= plan.needs_census
         if definition.name in self.by_name:
             self.remove(self.by_name[definition.name])
         constants = tuple([self._symbols.constant(value) for value in definition.constants])

@@ -15,11 +15,13 @@ from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.decide.semantics import OPERATOR_NO_CHANGE
 from soarlike.errors import RunError, did_you_mean
+from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
-from soarlike.memory.elements import Identifier, Proposal
+from soarlike.memory.elements import Identifier, Proposal, Wme
 from soarlike.memory.preferences import UNMATCHED, Instantiation, Preference
+from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
 
 
@@ -33,6 +35,7 @@ class Runs:
         learner: Learner,
         firer: Firer,
         updater: Updater,
+        events: Events,
     ) -> None:
         self._memory = memory
         self._stack = stack
@@ -40,6 +43,7 @@ class Runs:
         self._learner = learner
         self._firer = firer
         self._updater = updater
+        self._events = events
         self._goal = memory.symbols.string("goal")
         self._subtask_value = memory.symbols.string("subtask-value")
         self._postponed: list[Instantiation] = []
@@ -81,11 +85,12 @@ class Runs:
 
     def settle(self) -> None:
         """With all rules quiet: route rewards, end the runs that are over, and let go."""
-        self._learner.route(self._memory.timetags)
+        unknown = self._learner.route(self._memory.timetags)
+        if unknown is not None:
+            self._refuse(unknown, "kind of reward", self._hierarchy.kinds)
         goal: Goal | None = self._stack.top
         while goal is not None:
-            if goal.task is None:
-                self._name_by_rule(goal)
+            self._name_by_rule(goal)
             self._end_if_over(goal)
             goal = goal.child
         if self._updater.stale is not None:
@@ -113,6 +118,14 @@ class Runs:
             elif goal.parent is not None:
                 self._learner.finish(goal, ending)
 
+    def abandon(self) -> None:
+        """Forget the runs under way. They have not ended, so nothing is learned from them."""
+        self.release()
+        for goal in self._stack.goals():
+            if goal.task is not None:
+                goal.task = None
+                self._learner.drop(goal)
+
     def release(self) -> None:
         self.is_due = False
         if self._postponed:
@@ -123,21 +136,35 @@ class Runs:
 
     def _name_by_rule(self, goal: Goal) -> None:
         tasks = self._hierarchy.tasks
-        name = goal.state.first_element(self._goal)
-        if name is not None and tasks and not isinstance(name.value, Identifier):
-            goal.task = tasks.get(name.value)
-            if goal.task is None:
-                hint = did_you_mean(name.value.text(), [it.text() for it in tasks])
-                raise RunError(f"no goal is called {name.value.text()}", name.place(), hint)
+        name = goal.state.first_element(self._goal) if tasks else None
+        while name is not None:
+            is_known = goal.task is not None and name.value is goal.task.name
+            if name.timetag and not is_known and not isinstance(name.value, Identifier):
+                if name.value not in tasks:
+                    self._refuse(name, "goal", list(tasks))
+                elif goal.task is None:
+                    goal.task = tasks[name.value]
+            name = name.next
+
+    def _refuse(self, wme: Wme, what: str, known: list[Symbol]) -> None:
+        """Stop the run at the end of this phase, since it would learn the wrong thing."""
+        if not self._events.interruption:
+            name = wme.value.text()
+            hint = did_you_mean(name, [it.text() for it in known])
+            self._events.report(RunError(f"no {what} is called {name}", wme.place(), hint))
+            self._events.interruption = "The run has stopped."
 
     def _end_if_over(self, goal: Goal) -> None:
         outcome = self._learner.outcome(goal)
         if outcome is None or (goal.parent is None and outcome.timetag == self.top_outcome):
             return
-        self._learner.check_outcome(outcome)
+        ending = self._learner.ending(goal)
+        if ending == CUT_OFF:
+            self._refuse(outcome, "outcome", [self._learner.success, self._learner.failure])
+            return
         if goal.parent is not None:
             self._stack.deselect(goal.parent)
             return
         self.top_outcome = outcome.timetag
         self._stack.deselect(goal)
-        self._learner.finish(goal, self._learner.ending(goal))
+        self._learner.finish(goal, ending)

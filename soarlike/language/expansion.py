@@ -30,6 +30,7 @@ class Expansion:
         self._tokens = tokens
         self._names = {token.text for token in tokens}
         self._invented = 0
+        self.warnings: list[RuleError] = []
 
     def rule(self, tree: grammar.RuleNode) -> Rule:
         header = [self._tokens[index] for index in tree.header[1:]]
@@ -169,7 +170,10 @@ class Expansion:
                         self._tokens[mark].place,
                         "Other attributes take + to add a value and - to remove one.",
                     )
-            # Soar reads any other mark on an ordinary attribute as plain addition.
+                if self._tokens[mark].kind not in "+-":
+                    hint = "Only ^operator takes it. As in Soar, the value is simply added."
+                    place = self._tokens[mark].place
+                    self.warnings.append(RuleError("this preference is ignored", place, hint))
             makes = [make for make in makes if make.mark == "-"][:1]
         return makes or [Make(subject, attribute, value, "+", None)]
 

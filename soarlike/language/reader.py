@@ -32,6 +32,8 @@ class _Layout:
 @final
 class Reader:
     def __init__(self) -> None:
+        # Doubts about the rules read so far, for the caller to take.
+        self.warnings: list[RuleError] = []
         self._layouts: dict[str, _Layout] = {}
         self._shapes: dict[Rule, Shape] = {}
 
@@ -43,8 +45,10 @@ class Reader:
             layout = self._layouts[kinds] = _Layout(_parse(kinds, tokens, place), tokens)
         words = tuple([tokens[index].text for index in layout.words])
         if words not in layout.shapes:
-            rule = Expansion(tokens).rule(layout.tree)
+            expansion = Expansion(tokens)
+            rule = expansion.rule(layout.tree)
             _check(rule, place)
+            self.warnings += expansion.warnings
             layout.shapes[words] = self.define("", rule, place).shape, _blanks(rule, tokens)
         shape, blanks = layout.shapes[words]
         name = tokens[0].text if tokens[0].text[0] != "|" else str(tokens[0].value)

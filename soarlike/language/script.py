@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, final
 
-from soarlike.errors import Place, RuleError, Source
+from soarlike.errors import Place, RuleError, Source, UnfinishedError
 
 BARS: Final = r"\|(?:\\.|[^|\\])*+\|"
 QUOTES: Final = r'"(?:\\.|[^"\\])*+"|“[^”]*+”'
@@ -23,10 +23,6 @@ _PIECE: Final = re.compile(
 )
 _NEXT_BRACE: Final = re.compile(rf'(?:[^{{}}|"\#]++|\#[^\n]*+|{BARS}|{QUOTES})*+(.?)', re.S)
 _NEXT_RULE: Final = re.compile(r"^[ \t]*[sg]p\s*\{", re.M)
-
-
-class UnfinishedError(RuleError):
-    """The text ends inside a brace, bar or quote, so more lines might complete it."""
 
 
 @final

@@ -9,7 +9,6 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
-from soarlike.errors import RunError
 from soarlike.learn.experience import Experience
 from soarlike.learn.rewards import Rewards
 from soarlike.learn.update import Prospect, RlSettings
@@ -28,10 +27,10 @@ class Learner(GoalListener):
         self._rewards = Rewards(symbols, hierarchy)
         self._experiences: list[Experience] = []
         self._routed_to: i64 = 0
-        self._found: list[tuple[Goal, Symbol, float]] = []
+        self._found: list[tuple[Goal, Wme, float]] = []
         self._outcome = symbols.string("outcome")
-        self._success = symbols.string("success")
-        self._failure = symbols.string("failure")
+        self.success = symbols.string("success")
+        self.failure = symbols.string("failure")
 
     def opened(self, goal: Goal) -> None:
         if goal.parent is None:
@@ -62,17 +61,12 @@ class Learner(GoalListener):
         ending = CUT_OFF
         outcome = self.outcome(goal)
         while outcome is not None:
-            if outcome.timetag and outcome.value is self._failure:
+            if outcome.timetag and outcome.value is self.failure:
                 return FAILURE
-            if outcome.timetag and outcome.value is self._success:
+            if outcome.timetag and outcome.value is self.success:
                 ending = SUCCESS
             outcome = outcome.next
         return ending
-
-    def check_outcome(self, outcome: Wme) -> None:
-        if outcome.value is not self._success and outcome.value is not self._failure:
-            message = f"a goal's ^outcome is success or failure, not {outcome.value.text()}"
-            raise RunError(message, outcome.place())
 
     # Rewards
 
@@ -81,17 +75,26 @@ class Learner(GoalListener):
         for experience in self._experiences:
             self._collect(experience)
 
-    def route(self, timetag: i64) -> None:
-        """Hand each new reward that has a kind to the goals that receive it."""
+    def route(self, timetag: i64) -> Wme | None:
+        """Hand each new reward that has a kind to the goals that receive it.
+
+        Returns the `^kind` of one that is of no known kind, if there is one.
+        """
         since, self._routed_to = self._routed_to, timetag
         found = self._found
         found.clear()
         for experience in self._experiences:
             self._rewards.new_kinds(experience.goal, since, found)
-        for origin, kind, amount in found:
+        unknown: Wme | None = None
+        for origin, label, amount in found:
+            kind = label.value
+            if kind is not self._rewards.internal and kind not in self._hierarchy.kinds:
+                unknown = label
+                continue
             for experience in self._experiences:
                 if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
                     self._receive(experience, kind, origin, amount * self._discount(experience, 0))
+        return unknown
 
     def _receive(self, experience: Experience, kind: Symbol, origin: Goal, amount: float) -> None:
         subgoal = experience.goal.child if experience.is_delegated else None

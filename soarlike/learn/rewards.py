@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import INTERNAL, Hierarchy
 from soarlike.decide.goals import Goal
-from soarlike.errors import RunError, did_you_mean
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol, SymbolTable
 
@@ -37,7 +36,7 @@ class Rewards:
             link = link.next
         return total
 
-    def new_kinds(self, goal: Goal, since: i64, found: list[tuple[Goal, Symbol, float]]) -> None:
+    def new_kinds(self, goal: Goal, since: i64, found: list[tuple[Goal, Wme, float]]) -> None:
         """Add to `found` the rewards on a goal's link that have appeared since a timetag."""
         link = goal.reward_link.first_element(self._reward)
         while link is not None:
@@ -48,8 +47,7 @@ class Rewards:
                     is_new = link.timetag > since or kind.timetag > since
                     amount = self._sum(reward, 0 if is_new else since)
                     if amount != 0.0:
-                        self._check(kind)
-                        found.append((goal, kind.value, amount))
+                        found.append((goal, kind, amount))
             link = link.next
 
     def is_for(self, goal: Goal, kind: Symbol, origin: Goal) -> bool:
@@ -76,10 +74,3 @@ class Rewards:
                 total += value.value.number
             value = value.next
         return total
-
-    def _check(self, kind: Wme) -> None:
-        kinds = self._hierarchy.kinds
-        if kind.value is not self.internal and kind.value not in kinds:
-            name = kind.value.text()
-            hint = did_you_mean(name, [INTERNAL, *(it.text() for it in kinds)])
-            raise RunError(f"no kind of reward is called {name}", kind.place(), hint)

@@ -102,10 +102,12 @@ class Group:
                 internal -= rule.internal_reward
                 success -= rule.success
             self.eligibility[rule] = self.eligibility.get(rule, 0.0) + share
-        if not abs(current) + abs(future) + abs(internal) < LARGEST:
+        first = self.rules[0]
+        if not abs(first.value()) + abs(current) + abs(future) + abs(internal) < LARGEST:
+            self.drop()
             raise RunError(
-                f"the value of {self.rules[0].name} has diverged",
-                self.rules[0].place,
+                f"the value of {first.name} has diverged",
+                first.place,
                 "Lower the learning rate or the discount rate, or scale the rewards down.",
             )
         for rule, eligibility in self.eligibility.items():

@@ -87,7 +87,7 @@ class Planner:
             and scope.sites.get(action.subject) == (1, VALUE)
             and isinstance(action.value, Variable)
             and action.value in scope.sites
-            and not (plan.support == O_SUPPORT or plan.interrupts or plan.needs_census)
+            and not (plan.support == O_SUPPORT or plan.interrupts or plan.unlinked)
         )
 
     def _at(self, site: _Site, scope: _Scope) -> Location:
@@ -106,7 +106,8 @@ class Planner:
                 continue
             steps.append(self._positive(condition, scope))
             scope.depth += 1
-            plan.needs_census |= isinstance(condition, IsIdentifier)
+            if isinstance(condition, IsIdentifier):
+                plan.unlinked = condition.subject.name
         return steps
 
     def _negation(self, negation: Negation, scope: _Scope, plan: Plan) -> Step:

@@ -70,7 +70,8 @@ class Plan:
         # Whether its rules are looked up when a decision needs them, instead of fired.
         self.is_tabled = False
         self.interrupts = False
-        self.needs_census = False
+        # A subject that nothing links to a state, if it has one.
+        self.unlinked = ""
 
 
 @final

@@ -117,7 +117,7 @@ def test_the_controls_of_chunking_and_wait_let_the_rule_go_on(written):
         "(* 1.0e200 1.0e200)",
         "(round-off 1 0)",
         "(size 1)",
-        "(int |1e999|)",
+        "(float |1e999|)",
     ],
 )
 def test_a_failing_action_is_reported_and_skipped(load, call):
