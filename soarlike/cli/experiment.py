@@ -74,14 +74,14 @@ class _Display:
 
     def show(self, now: Progress) -> None:
         failed = f"({now.failed} failed)" if now.failed else ""
-        if self._last is None:
+        last, self._last = self._last, now
+        if last is None:
             print(f"{now.total} runs, {now.reused} of them stored already.", file=sys.stderr)
             self.bar.reset(self._task, total=now.total, completed=now.done, failed="")
-        elif self.bar.disable and now.done * 20 // now.total > self._last.done * 20 // now.total:
+        elif self.bar.disable and now.done * 20 // now.total > last.done * 20 // now.total:
             print(f"{now.done}/{now.total} runs {failed}".rstrip(), file=sys.stderr)
         doing = "Running" if now.done < now.total else "Writing the report"
         self.bar.update(self._task, description=doing, completed=now.done, failed=failed)
-        self._last = now
 
     def farewell(self) -> str:
         if (last := self._last) is None:

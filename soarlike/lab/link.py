@@ -20,23 +20,10 @@ WorldFactory = Callable[[], World]
 MAX_STEPS = 1000
 
 
-def make_world(name: str, factories: Mapping[str, WorldFactory] | None = None) -> World:
-    """Make one of the caller's own worlds, a bundled one, or one that Gymnasium has registered."""
-    known = {**BUNDLED, **(factories or {})}
-    if name in known:
-        return known[name]()
-    if ":" in name:
-        hint = "Gymnasium would import the part before it. An experiment takes a world from a "
-        hint += "module only on the command line, with --world NAME=module:factory."
-        raise CommandError(f"the name of a world cannot have a colon, as {name} does", hint=hint)
-    if name not in gymnasium.registry:
-        hint = did_you_mean(name, known)
-        close = did_you_mean(name, [*known, *gymnasium.registry])
-        raise CommandError(f"there is no world called {name}", hint=close or hint)
-    try:
-        return gymnasium.make(name)
-    except (gymnasium.error.Error, ImportError) as error:
-        raise CommandError(f"Gymnasium cannot make {name}: {error}") from None
+def make_world(name: str) -> World:
+    if name not in BUNDLED:
+        raise CommandError(f"there is no world called {name}", hint=did_you_mean(name, BUNDLED))
+    return BUNDLED[name]()
 
 
 def offered(world: World, name: str) -> Any:

@@ -26,10 +26,10 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figur
     known = {world: optimum for world, optimum in optima.items() if optimum is not None}
     means = [curves.averages["score"].mean(axis=0) for _, _, curves in drawn]
     # The close view leaves out an arm that ends far behind, since it would squash the others.
-    ends = [mean[len(mean) // 2 :] for mean in means]
+    ends = [mean[len(mean) * 4 // 5 :] for mean in means]
     top = max([*(end.max() for end in ends), *known.values()])
     span = top - min(mean.min() for mean in means)
-    bottom = min((end.min() for end in ends if top - end.min() < span / 4), default=top)
+    bottom = min((end.min() for end in ends if top - end.min() < span / 3), default=top)
     rows = 2 if bottom < top else 1
 
     legend_rows = math.ceil((len(drawn) + len(known)) / 3)

@@ -10,49 +10,62 @@ import functools
 import inspect
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
 from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 
 
-def describe(thing: object, within: tuple[int, ...] = ()) -> object:
+def describe(thing: object) -> object:
     """Plain data that is the same in every process."""
-    if id(thing) in within or len(within) > 12:
-        return "..."
-    inner = functools.partial(describe, within=(*within, id(thing)))
+    return _describe(thing, {})
+
+
+def _describe(thing: object, seen: dict[int, object]) -> object:
+    if isinstance(thing, str | int | float | None):
+        return repr(thing)
+    # `seen` ends cycles. It keeps each object alive, so that no other can take its id.
+    if id(thing) in seen:
+        return list(seen).index(id(thing))
+    if not isinstance(thing, tuple | frozenset):
+        seen[id(thing)] = thing
+    if isinstance(thing, set | frozenset):
+        return sorted(str(describe(item)) for item in thing)
+    if (parts := _parts(thing)) is None:
+        return re.sub(r" at 0x\w+", "", repr(thing))
+    return [_describe(part, seen) for part in parts]
+
+
+def _parts(thing: object) -> list[object] | None:
     match thing:
-        case None | str() | int() | float():
-            return repr(thing)
-        case np.ndarray():
-            return inner(thing.tolist())
         case list() | tuple():
-            return [inner(item) for item in thing]
-        case set() | frozenset():
-            return sorted(str(inner(item)) for item in thing)
+            return list(thing)
+        case np.ndarray():
+            return [thing.shape, *thing.ravel().tolist()]
         case Mapping():
-            return [[inner(key), inner(value)] for key, value in thing.items()]
+            return list(thing.items())
         case functools.partial():
-            return inner([thing.func, thing.args, thing.keywords])
+            return [thing.func, thing.args, thing.keywords]
         case MethodType():
-            return inner([thing.__func__, thing.__self__])
+            return [thing.__func__, thing.__self__]
         case property():
-            return inner(thing.fget)
+            return [thing.fget]
         case staticmethod() | classmethod():
-            return inner(thing.__func__)
+            return [thing.__func__]
         case CodeType():
-            return [thing.co_code.hex(), thing.co_names, inner(thing.co_consts)]
+            return [thing.co_code.hex(), thing.co_names, thing.co_consts]
         case ModuleType():
-            return thing.__name__
+            return [thing.__name__]
         case FunctionType():
-            defaults = [thing.__defaults__, thing.__kwdefaults__]
-            return inner([thing.__code__, defaults, _surroundings(thing)])
+            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, _surroundings(thing)]
         case type():
             own = [base for base in thing.__mro__ if base.__module__ == thing.__module__]
-            members = [{k: v for k, v in vars(base).items() if _matters(k, v)} for base in own]
-            return [thing.__qualname__, inner(members)]
-    if callable(thing) and hasattr(thing, "__dict__") and type(thing).__module__ != "builtins":
-        return inner([type(thing), vars(thing)])
-    return re.sub(r" at 0x\w+", "", repr(thing))
+            members = [it for base in own for it in sorted(vars(base).items()) if _matters(*it)]
+            return [thing.__name__, *members]
+    is_told_by_repr = type(thing).__repr__ is not object.__repr__ and not is_dataclass(thing)
+    if is_told_by_repr or not hasattr(thing, "__dict__"):
+        return None
+    return [type(thing) if callable(thing) else type(thing).__name__, vars(thing)]
 
 
 def _matters(name: str, member: object) -> bool:

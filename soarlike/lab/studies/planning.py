@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from soarlike import bundled
 from soarlike.agent import Agent
 from soarlike.errors import CommandError, Place, SoarlikeError
-from soarlike.lab.link import Link, WorldFactory, make_world, offered
+from soarlike.lab.link import Link, WorldFactory, offered
 from soarlike.lab.studies.design import Arm, Design, overlay
 from soarlike.lab.studies.identity import describe
 from soarlike.lab.studies.rulefiles import RuleFiles, enter
 from soarlike.lab.studies.trial import Schedule, Setup, Trial, digest
+from soarlike.lab.studies.worlds import build_world, find_world
 from soarlike.worlds.atlas import Atlas
 
 
@@ -34,13 +34,13 @@ def plan_arm(
     design: Design, arm: Arm, worlds: Mapping[str, WorldFactory], schedules: Mapping[str, Schedule]
 ) -> Plan:
     agent = _checked_agent(arm, design.path.parent, schedules)
-    blame = partial(_blamed_on, arm, arm.place("world"))
     name = arm.world or agent.world
     if name is None:
         hint = 'Add a line such as world = "taxi", here or at the top of the file.'
         raise CommandError(f"the arm {arm.name} has no world", arm.place("world"), hint)
-    with blame():
-        world = make_world(name, worlds)
+    with _blamed_on(arm, arm.place("world")):
+        own_world = find_world(name, worlds)
+        world = build_world(name, own_world)
         Link(agent, world)
     with world:
         optimum, atlas = (it and it() for it in (offered(world, k) for k in ("optimum", "atlas")))
@@ -51,11 +51,11 @@ def plan_arm(
         raise table.error("check-every", f"the world {name} does not know its optimum", hint)
 
     files = RuleFiles.of(agent, design.path.parent)
-    own_world = {name: worlds[name]} if name in worlds else {}
     words = "\n".join([*files.texts.values(), *arm.commands, *(str(it[1]) for it in arm.mentions)])
     used = {key: it for key, it in sorted(schedules.items()) if key in words}
     python = digest(describe([own_world, used])) if own_world or used else ""
     setup = Setup(files, arm.commands, name, arm.episodes, arm.max_steps, own_world, used, python)
+    setup.fresh()  # raises now, and not in each run, if the functions cannot be copied
     first, later = design.evaluation, replace(design.evaluation, maps=False)
     trials = [
         [

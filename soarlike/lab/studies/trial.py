@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import hashlib
 import json
+import pickle
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
 import soarlike
 from soarlike.agent import Agent
 from soarlike.decide.cooling import GoalRun
-from soarlike.errors import RunError, SoarlikeError
+from soarlike.errors import CommandError, RunError, SoarlikeError
 from soarlike.lab.evaluation import Evaluation, Examiner
-from soarlike.lab.link import World, WorldFactory, make_world
+from soarlike.lab.link import World, WorldFactory
 from soarlike.lab.studies.design import Settings
 from soarlike.lab.studies.rulefiles import RuleFiles, with_original_paths
+from soarlike.lab.studies.worlds import build_world
 from soarlike.lab.training import History, train
 
 FORMAT = 1
@@ -43,6 +46,15 @@ class Setup:
     worlds: Mapping[str, WorldFactory]
     schedules: Mapping[str, Schedule]
     python: str
+
+    def fresh(self) -> Setup:
+        """With copies of the user's functions, so that what one run leaves in them is its own."""
+        try:
+            worlds, schedules = cloudpickle.loads(cloudpickle.dumps((self.worlds, self.schedules)))
+        except (pickle.PickleError, TypeError) as error:
+            message = f"a world's factory or a schedule cannot be sent to a worker: {error}"
+            raise CommandError(message) from None
+        return replace(self, worlds=worlds, schedules=schedules)
 
 
 @dataclass(frozen=True)
@@ -93,8 +105,9 @@ def attempt(trial: Trial) -> tuple[str, Record | str]:
     try:
         if trial.version != soarlike.__version__:
             raise RunError(f"a worker has soarlike {soarlike.__version__}, not {trial.version}")
-        with closing(make_world(trial.setup.world, trial.setup.worlds)) as world:
-            return trial.fingerprint, _run(trial, world)
+        setup = trial.setup.fresh()
+        with closing(build_world(setup.world, setup.worlds)) as world:
+            return trial.fingerprint, _run(replace(trial, setup=setup), world)
     except SoarlikeError as error:
         return trial.fingerprint, with_original_paths(str(error))
     except (Exception, SystemExit) as error:  # a user's world or schedule can raise anything
@@ -102,7 +115,7 @@ def attempt(trial: Trial) -> tuple[str, Record | str]:
 
 
 def _run(trial: Trial, world: World) -> Record:
-    started = time.process_time()
+    started = time.thread_time()
     setup, evaluation = trial.setup, trial.evaluation
     agent = Agent(trial.seed)
     for name, schedule in setup.schedules.items():
@@ -131,7 +144,7 @@ def _run(trial: Trial, world: World) -> Record:
         "random_starts": examiner.random_starts(evaluation.episodes),
         "every_start": examiner.every_start() if evaluation.every_start else None,
         "maps": examiner.maps() if evaluation.maps else [],
-        "cpu_seconds": time.process_time() - started,
+        "cpu_seconds": time.thread_time() - started,
     }
     temperatures = np.array(series).reshape(len(initial), len(kept))
     return Record(facts, np.array(history.returns), np.array(history.steps), kept, temperatures)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import signal
+import threading
+import time
 import uuid
 import warnings
 from collections.abc import Generator, Sequence
@@ -41,7 +44,7 @@ def run_locally(trials: Sequence[Trial], jobs: int | None) -> Outcomes:
 
 
 def _in_processes(trials: Sequence[Trial], jobs: int) -> Outcomes:
-    with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_interrupts):
+    with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_follow_parent):
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         outcomes = pool(joblib.delayed(attempt)(trial) for trial in trials)
     try:
@@ -53,9 +56,17 @@ def _in_processes(trials: Sequence[Trial], jobs: int) -> Outcomes:
             outcomes.close()
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process of a terminal. The parent alone answers, and ends the rest."""
+def _follow_parent() -> None:
+    """Make a worker leave Ctrl-C to its parent, and end when its parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def run_on_cluster(trials: Sequence[Trial], address: str) -> Outcomes:

@@ -92,7 +92,10 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
         """Return the maps on which to draw a policy: one journey, before and after the pickup."""
         fuels = (rules.STARTING_FUEL[-1], rules.STARTING_FUEL[0]) if self.finite_fuel else ()
         views: dict[str, dict[Cell, Start]] = {}
-        for passenger, title in (("red", "At red, for blue"), (rules.ABOARD, "Aboard, for blue")):
+        for passenger, title in (
+            ("red", "Waiting at red for blue"),
+            (rules.ABOARD, "Aboard for blue"),
+        ):
             for fuel in fuels or [rules.TANK]:
                 starts = {(x, y): Start(x, y, passenger, "blue", fuel) for x, y in CELLS}
                 views[f"{title}, fuel {fuel}" if fuels else title] = starts
