@@ -20,7 +20,7 @@ goal root --top --cooling-rate 0.9 --threshold 100
 sp {propose
    (state <s> ^in.step <step>)
 -->
-   (<s> ^operator <a> + = <b> + =)
+   (<s> ^operator <a> + =, <b> + =)
    (<a> ^name 0 ^step <step>)
    (<b> ^name 1 ^step <step>)}
 sp {reward
