@@ -51,8 +51,9 @@ def _interval(axes: Axes, row: int, estimate: Estimate | None) -> None:
     if estimate is None:
         return
     if estimate["low"] is not None and estimate["high"] is not None:
-        axes.plot([estimate["low"], estimate["high"]], [row, row], color=colour(row), lw=2)
-    axes.plot([estimate["mean"]], [row], "D", color=colour(row), markeredgecolor="white", ms=7)
+        ends = [estimate["low"], estimate["high"]]
+        axes.plot(ends, [row, row], "|-", color=colour(row), lw=1.5, ms=13)
+    axes.plot([estimate["mean"]], [row], "D", color=colour(row), markeredgecolor="white", ms=6)
 
 
 def sweep_plot(finding: Finding) -> Figure | None:

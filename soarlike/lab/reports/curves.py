@@ -65,7 +65,7 @@ def _learning_curve(axes: Axes, curves: Curves, index: int, stagger: float) -> L
     middle, half = (low + high) / 2, (high - low) / 2
     axes.errorbar(episodes[at], middle, half, fmt="none", color=colour(index), lw=0.7, capsize=2)
     marker = "o" if len(episodes) == 1 else ""
-    return axes.plot(episodes, scores.mean(axis=0), lw=1.4, marker=marker, **line_style(index))[0]
+    return axes.plot(episodes, scores.mean(axis=0), lw=1.1, marker=marker, **line_style(index))[0]
 
 
 def temperature_plot(findings: Sequence[Finding]) -> Figure | None:

@@ -30,7 +30,7 @@ def map_plot(finding: Finding) -> Figure | None:
     is_deep = any(len(cell["choices"]) > 1 for view in views for cell in view["cells"])
     levels = {_TOP: "top goal", _LOWEST: "lowest goal"} if is_deep else {_LOWEST: ""}
     side = min(3.6, 1.2 * (WIDTH - 1) / len(views))
-    figure = Figure(figsize=(max(7, side * len(views) + 1.2), (side + 0.25) * len(levels) + 0.45))
+    figure = Figure(figsize=(max(7, side * len(views) + 1.2), (side + 0.1) * len(levels) + 0.7))
     panels = figure.subplots(len(levels), len(views), squeeze=False)
     for row, (depth, level) in zip(panels, levels.items(), strict=True):
         values = [_choice(cell, depth)[1] for view in views for cell in view["cells"]]
@@ -39,10 +39,11 @@ def map_plot(finding: Finding) -> Figure | None:
         scale = Normalize(low - pad, high + pad)
         for axes, view in zip(row, views, strict=True):
             _draw_view(axes, view["cells"], depth, atlas, scale)
-            axes.set_title(wrapped(view["title"], 30))
         key = ScalarMappable(scale, _SHADES)
         figure.colorbar(key, ax=row, shrink=0.85, pad=0.015, label="value of the choice")
         row[0].set_ylabel(level)
+    for axes, view in zip(panels[0], views, strict=True):
+        axes.set_title(wrapped(view["title"], 34), size=9.5)
     return titled(figure, f"{finding.label}: greedy choices and values, seed {curves.seeds[0]}")
 
 
