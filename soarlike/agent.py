@@ -44,7 +44,6 @@ class Agent:
         self._session = Session(self._kernel, execute)
         self._session.console.sink = output
         self._session.console.warning_sink = warnings
-        self._session.trace_level = 0
         self._is_ready = False
 
     @property
@@ -166,7 +165,7 @@ class Agent:
         if not isinstance(inputs, Mapping):
             hint = 'Name each value, as in {"x": 1, "passenger": "red"}.'
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
-        self._session.prepare()
+        self._session.prepare(0)
         self._is_ready = True
 
     @contextmanager

@@ -233,7 +233,7 @@ def test_writes_go_to_the_callback_in_a_step_and_to_the_result_of_a_command(load
     agent = load(sender("(<out> ^x 1) (write hello)"), output=text.append)
     agent.step({})
     agent.command("soar init")
-    assert agent.command("run 1") == "hello"
+    assert agent.command("run 1").split() == ["hello", "1:", "==>S:", "S2", "(state", "no-change)"]
     assert "".join(text).strip() == "hello"
     assert capsys.readouterr() == ("", "")
 

@@ -24,7 +24,7 @@ def run(session: Session, arguments: Arguments) -> None:
 
 
 def _run(session: Session, count: int, in_phases: bool) -> None:
-    session.prepare()
+    session.prepare(1)
     if reason := session.kernel.run(count, in_phases):
         session.console.line(reason)
 
@@ -46,7 +46,7 @@ def init_soar(session: Session, arguments: Arguments) -> None:
 def trace(session: Session, arguments: Arguments) -> None:
     """trace [0-5]: Show decisions (1), phases, firings, working memory and preferences (5)."""
     if not arguments:
-        session.console.line(f"Trace level {session.trace_level}")
+        session.console.line(f"Trace level {1 if session.trace_level is None else session.trace_level}")
     while arguments:
         if arguments.at_option():
             option = arguments.choose({"--level": "-l", "--none": "-N", "--learning": "-L --learn"})

@@ -18,7 +18,8 @@ class Session:
         self.console = Console()
         kernel.events.observer = self.console
         self.execute = execute
-        self.trace_level = 1
+        # Until it is set, the run command traces decisions, as in Soar, and other runs nothing.
+        self.trace_level: int | None = None
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
         self.open_files: list[Path] = []
@@ -27,7 +28,7 @@ class Session:
         self.chunking: Arguments | None = None
         self.is_checked = False
 
-    def prepare(self) -> None:
+    def prepare(self, default_trace_level: int) -> None:
         """Before a run: refuse an agent that would not do what its files say."""
         if self.chunking is not None:
             hint = "Turn it off with `chunk never`; results still get justifications."
@@ -36,7 +37,8 @@ class Session:
             check_names(self.kernel)
             check_mentioned(self.kernel)
             self.is_checked = True
-        self.kernel.events.level = self.trace_level if self.console.sink else 0
+        level = default_trace_level if self.trace_level is None else self.trace_level
+        self.kernel.events.level = level if self.console.sink else 0
 
 
 Command = Callable[[Session, Arguments], None]

@@ -95,6 +95,8 @@ class Node:
             key = join.step.key
             if other.fan is not None and key is not None and join in other.fan.get(key, ()):
                 other.fan[key].remove(join)
+                if not other.fan[key]:
+                    del other.fan[key]
 
     def _append(self, joins: list[Join], join: Join) -> None:
         if joins:
@@ -195,4 +197,4 @@ def prune(nodes: list[Node], production: Production) -> int:
 
 
 def _is_bare(node: Node) -> bool:
-    return all(join.fan is not None and not any(join.fan.values()) for join in node.joins())
+    return all(join.fan is not None and not join.fan for join in node.joins())

@@ -158,7 +158,7 @@ def test_multi_attributes_does_not_change_what_matches(written):
 
 def test_writes_and_warnings_can_be_hidden(load):
     rule = "sp {a (state <s> ^superstate nil) --> (write hello)}\n"
-    assert load(rule, "output agent-writes off").command("run 1") == ""
+    assert load(rule, "output agent-writes off").command("trace 0; run 1") == ""
     assert load("output warnings off").command(rule * 2) == ""
 
 

@@ -26,7 +26,7 @@ def top(agent):
 def test_only_o_supported_elements_outlast_their_match(load, rule, lasts):
     seen = "sp {seen (state <s> ^mark 1) --> (write seen)}"
     agent = load(WAIT, ONCE, FINISH, f"sp {{mark {rule}}}", seen)
-    assert agent.command("run 3") == "seen"
+    assert agent.command("trace 0; run 3") == "seen"
     assert ("^mark" in top(agent)) == lasts
 
 
@@ -163,7 +163,7 @@ def test_endless_elaboration_stops_at_max_elaborations_with_a_warning(load):
 
 def test_a_rule_added_while_running_matches_what_is_there(load):
     agent = load(WAIT, ONCE, FINISH, "run 3", "sp {late (state <s> ^done <d>) --> (write <d>)}")
-    assert agent.command("run 2") == "yes"
+    assert agent.command("trace 0; run 2") == "yes"
 
 
 def test_replacing_a_rule_withdraws_what_the_old_one_made(load):
@@ -182,7 +182,7 @@ def test_the_highest_state_fires_first(load):
     agent = load("""run 2
     sp {below (state <s> ^superstate.superstate nil) --> (write |below |)}
     sp {above (state <s> ^superstate nil) --> (write |above |)}""")
-    assert agent.command("run 1").split() == ["above", "below"]
+    assert agent.command("trace 0; run 1").split() == ["above", "below"]
 
 
 def test_a_substate_does_not_fire_on_what_a_higher_state_is_removing(written):

@@ -73,7 +73,7 @@ def run_on_cluster(trials: Sequence[Trial], address: str) -> Outcomes:
     try:
         import distributed
     except ImportError:
-        hint = "Install it with: pip install 'soarlike[dask]'"
+        hint = "Install it with pip install '.[dask]', in soarlike's folder"
         raise CommandError("running on a cluster needs Dask", hint=hint) from None
     try:
         client = distributed.Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
