@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-SOURCES := pyproject.toml setup.py $(shell find soarlike agents rules -name '*.py' -o -name '*.soar')
+SOURCES := pyproject.toml setup.py $(shell find soarlike agents rules experiments -type f ! -name '*.pyc')
 
 .PHONY: demo test benchmark clean
 

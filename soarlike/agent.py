@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,6 +17,10 @@ from soarlike.decide.cooling import SCHEDULES, GoalRun
 from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, Source
 from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.events import Events
+
+_PATIENCE = 10_000
+_FOR_EVER = 2**62
 
 
 class Choice(NamedTuple):
@@ -40,9 +45,9 @@ class Agent:
         output: Callable[[str], object] | None = None,
         warnings: Callable[[str], object] | None = None,
     ) -> None:
-        self._kernel = Kernel(seed)
+        self._kernel = Kernel(None if seed is None else _whole_number("the seed", seed))
         self._session = Session(self._kernel, execute)
-        self._session.console.sink = output
+        self._session.console.sink = _shielded(output, self._kernel.events) if output else None
         self._session.console.warning_sink = warnings
         self._is_ready = False
 
@@ -117,13 +122,15 @@ class Agent:
             execute(self._session, Source("<command>", text))
         return "".join(printed).removesuffix("\n")
 
-    def step(self, inputs: Mapping[str, Any], max_decisions: int = 10_000) -> dict[str, Any]:
+    def step(self, inputs: Mapping[str, Any], max_decisions: int = _PATIENCE) -> dict[str, Any]:
         """Make the input link equal to `inputs`, run until there are new commands, return them.
 
         Raises `RunError` if the agent halts, or gives no command within `max_decisions`.
         """
         if not self._is_ready or type(inputs) is not dict:
             self._prepare(inputs)
+        if max_decisions is not _PATIENCE:
+            max_decisions = min(_whole_number("max_decisions", max_decisions), _FOR_EVER)
         return self._kernel.step(inputs, max_decisions)
 
     def end_episode(self, inputs: Mapping[str, Any], truncated: bool = False) -> None:
@@ -141,11 +148,10 @@ class Agent:
 
         Returns why it stopped early, if it did. Raises `RunError` afterwards if an action failed.
         """
-        if decisions is not None and not (isinstance(decisions, int) and 0 <= decisions < 2**62):
-            raise CommandError(f"decisions is a whole number from 0, not {decisions!r}")
+        count = -1 if decisions is None else min(_whole_number("decisions", decisions), _FOR_EVER)
         self._prepare({})
         try:
-            return self._kernel.run(-1 if decisions is None else decisions)
+            return self._kernel.run(count)
         finally:
             self._session.console.end_line()
             self._kernel.raise_fault()
@@ -180,3 +186,22 @@ class Agent:
         finally:
             console.end_line()
             console.sink = sink
+
+
+def _whole_number(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or int(value) < 0:
+        raise CommandError(f"{name} is a whole number from 0, not {value!r}")
+    return int(value)
+
+
+def _shielded(output: Callable[[str], object], events: Events) -> Callable[[str], None]:
+    """Hold back a callback's exception until the run has stopped, so no firing is lost."""
+
+    def call(text: str) -> None:
+        try:
+            output(text)
+        except BaseException as error:
+            events.fault = events.fault or error
+            events.interruption = "The output failed."
+
+    return call

@@ -171,7 +171,7 @@ def test_a_command_is_returned_once_and_again_when_a_rule_adds_to_it(load):
     ("rules", "says"),
     [
         ("", "no operator is selected"),
-        ("sp {a (state <s> ^superstate nil) --> (<s> ^operator <o>)}", "nothing applies O1"),
+        ("sp {a (state <s> ^superstate nil) --> (<s> ^operator <o>)}", "O1 stays selected"),
         ("soar wait-snc on", "no command in 200 decisions"),
         (sender("(halt)"), "halted"),
         (sender("(interrupt)"), "interrupted"),
@@ -281,3 +281,64 @@ def test_a_dropped_agent_is_freed():
 
     settled = objects_after(2)
     assert objects_after(10) - settled < 100
+
+
+CLASSIC = """
+sp {rooms (state <s> ^superstate nil) --> (<s> ^room <a> <b>) (<a> ^n 1 ^next <b>) (<b> ^n 2)}
+sp {propose (state <s> ^io.input-link.wanted <n> ^room <r>) (<r> ^n <n>)
+--> (<s> ^operator <o> +) (<o> ^name go ^to <r>)}
+sp {apply (state <s> ^operator.to <r> ^io.output-link <out>) --> (<out> ^go.to <r>)}
+"""
+
+
+def test_a_command_is_not_new_again_when_an_object_that_it_points_to_changes(load):
+    seen = "sp {seen (state <s> ^io.input-link.wanted 1 ^room <r>) (<r> ^n 2) --> (<r> ^seen yes)}"
+    agent = load(CLASSIC, seen)
+    assert agent.step({"wanted": 2}) == {"go": {"to": {"n": 2}}}
+    assert agent.step({"wanted": 1})["go"]["to"]["n"] == 1
+
+
+def test_an_agent_that_waits_for_status_complete_gets_it(load):
+    clean = """sp {clean (state <s> ^operator ^io.output-link <out>) (<out> ^go <go>)
+    (<go> ^status complete) --> (<out> ^go <go> -)}"""
+    agent = load(CLASSIC, clean)
+    for number in range(10):
+        assert list(agent.step({"wanted": 1 + number % 2})["go"]) == ["to"]
+    assert agent.command("print I3").count("^go") == 1
+
+
+def test_each_object_in_a_command_is_read_once(load):
+    ladder = " ".join(f"(<n{n}> ^left <n{n + 1}> ^right <n{n + 1}>)" for n in range(60))
+    agent = load(f"sp {{a (state <s> ^io.output-link <out>) --> (<out> ^go <n0>) {ladder}}}")
+    go = agent.step({})["go"]
+    assert go["left"] is go["right"]
+
+
+def test_an_exception_from_the_output_callback_loses_no_firing(load):
+    failures = [KeyboardInterrupt()]
+
+    def output(_):
+        if failures:
+            raise failures.pop()
+
+    greet = "sp {greet (state <s> ^superstate nil) --> (write hello) (<s> ^greeted yes)}"
+    agent = load(greet, CLASSIC, output=output)
+    with pytest.raises(KeyboardInterrupt):
+        agent.step({"wanted": 2})
+    assert "^greeted yes" in agent.command("print s1")
+    assert agent.step({"wanted": 1})["go"]["to"]["n"] == 1
+
+
+def test_any_whole_number_can_be_a_seed_or_a_limit(load):
+    agent = load(CLASSIC, seed=np.int64(3))
+    assert agent.random.random() == load(seed=3).random.random()
+    assert agent.step({"wanted": 2}, max_decisions=10**30)
+    with pytest.raises(soarlike.CommandError, match="max_decisions"):
+        agent.step({"wanted": 1}, max_decisions=1e6)
+
+
+def test_initial_value_reaches_the_rules_that_a_template_makes_later(load, values):
+    template = "sp {t :template (state <s> ^operator <o> +) --> (<s> ^operator <o> = 0)}"
+    agent = load(CLASSIC, template, "initial-value 50")
+    agent.step({"wanted": 2})
+    assert values(agent) == {"rl*t*1": 50}

@@ -27,14 +27,15 @@ def _play(agent: Agent, world: str, decisions: int | None) -> None:
 
     link = Link(agent, make_world(world))
     number = 0
-    while number == 0 or (decisions is not None and agent.decisions < decisions):
+    while number == 0 or (decisions is not None and decisions > 0):
         number += 1
         try:
-            episode = link.play(last_decision=decisions)
+            episode = link.play(max_decisions=decisions)
         except RunError as error:
             if agent.halted and error.place is None:
                 return
             raise
         finally:
             agent.command("")  # ends the line that the agent was writing
+        decisions = decisions and decisions - episode.decisions
         warn(f"episode {number}: reward {episode.reward:g} in {episode.steps} steps\n")

@@ -34,7 +34,8 @@ def reset_values(kernel: Kernel, text: str, prefixes: list[str]) -> None:
         raise CommandError(f"an initial value is a number, not {text}")
     for prefix in prefixes:
         rules = kernel.rules.by_name.values()
-        chosen = [rule for rule in rules if rule.plan.is_rl and rule.name.startswith(prefix)]
+        # A template counts too, so that the rules that it makes later start from there.
+        chosen = [it for it in rules if it.plan.shape.gives_number and it.name.startswith(prefix)]
         if not chosen:
             raise CommandError(f"no RL rule has a name that starts with {prefix or 'anything'}")
         for rule in chosen:

@@ -46,7 +46,9 @@ def init_soar(session: Session, arguments: Arguments) -> None:
 def trace(session: Session, arguments: Arguments) -> None:
     """trace [0-5]: Show decisions (1), phases, firings, working memory and preferences (5)."""
     if not arguments:
-        session.console.line(f"Trace level {1 if session.trace_level is None else session.trace_level}")
+        session.console.line(
+            f"Trace level {1 if session.trace_level is None else session.trace_level}"
+        )
     while arguments:
         if arguments.at_option():
             option = arguments.choose({"--level": "-l", "--none": "-N", "--learning": "-L --learn"})

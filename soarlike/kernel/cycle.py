@@ -19,8 +19,9 @@ from soarlike.kernel.elaboration import Elaborator
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.functions import Scene
-from soarlike.kernel.io import Input, Output
+from soarlike.kernel.input import Input
 from soarlike.kernel.limits import APPLY, DECISION, INPUT, OUTPUT, PHASES, PROPOSE, Limits
+from soarlike.kernel.output import Output
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.kernel.runs import Runs
@@ -113,10 +114,10 @@ class Kernel:
         events = self.events
         self._show(data)
         output = self.updater.output
-        last = events.decisions + limit
+        first = events.decisions
         while not events.halted:
             self._run_phase()
-            if self.phase == INPUT and (output.new or events.decisions >= last):
+            if self.phase == INPUT and (output.new or events.decisions - first >= limit):
                 break
             if self.phase == INPUT and (events.interruption or events.fault is not None):
                 break
@@ -186,6 +187,8 @@ class Kernel:
         self.events.fault = None
         while self.phase != INPUT and not self.events.halted:
             self._run_phase()
+        if self.rules.awaits_status:
+            self.updater.output.complete()
         self._input.show(data)
         self.learner.steps += 1
 
@@ -221,7 +224,10 @@ class Kernel:
                 stuck = stuck.parent
             cause = "no operator is selected"
             if stuck.selection is not None:
-                cause = f"nothing applies {describe(stuck.selection.value)}"
+                cause = f"{describe(stuck.selection.value)} stays selected"
+                hint += (
+                    "\nA new command needs a new operator, so let its proposal test what changes."
+                )
             message = f"the agent gives no command: {cause}, and its substates have no end"
             return RunError(message, hint=hint)
         if events.interruption:

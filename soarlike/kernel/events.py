@@ -49,7 +49,7 @@ class Events:
         # The observer hears of events up to this level.
         self.level: i64 = 0
         # The first thing in this run that could not be done. As in Soar, it is skipped.
-        self.fault: RunError | None = None
+        self.fault: BaseException | None = None
         self.halted = False
         # Why the run should stop at the end of this phase, if it should.
         self.interruption = ""

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import replace
 from typing import final
 
 from soarlike.kernel.functions import check_calls
 from soarlike.language.reader import Reader
-from soarlike.language.rules import Constant, Definition, Make, Shape, Term, Variable, substitute
+from soarlike.language.rules import (
+    Constant,
+    Definition,
+    Make,
+    Rule,
+    Shape,
+    Term,
+    Variable,
+    elements,
+    equated,
+    substitute,
+)
 from soarlike.learn.learner import Learner
 from soarlike.match.planner import Planner
 from soarlike.match.production import Plan, Production
@@ -27,6 +39,9 @@ class RuleBase:
         self.reader = Reader()
         self.planner = Planner(memory)
         self.by_name: dict[str, Production] = {}
+        # Whether some rule could be looking for ^status complete on a command.
+        self.awaits_status = False
+        self._complete = memory.symbols.string("complete")
         self._symbols = memory.symbols
         self._rete = rete
         self._tables = tables
@@ -41,10 +56,14 @@ class RuleBase:
         plan = self._plans.get(definition.shape)
         if plan is None:
             check_calls(definition.shape.rule)
+            _make_room(definition.shape.rule)
+            self.awaits_status |= _tests_status(definition.shape.rule)
             plan = self._plans[definition.shape] = self.planner.plan(definition.shape)
         if definition.name in self.by_name:
             self.remove(self.by_name[definition.name])
         constants = tuple([self._symbols.constant(value) for value in definition.constants])
+        for constant in constants:
+            self.awaits_status |= constant is self._complete
         production = Production(definition.name, plan, constants, definition.place)
         twin = self._tables.add(production) if plan.is_tabled else self._rete.add(production)
         if twin is None:
@@ -90,3 +109,20 @@ class RuleBase:
         definition = self.reader.define(f"rl*{template.name}*{number}", rule, template.place)
         if self.add(definition) is None:
             self._made_by_templates = number
+
+
+def _make_room(rule: Rule) -> None:
+    """The uncompiled matcher nests some calls for each condition, too many for a long rule."""
+    frames = 400 + 7 * len(list(elements(rule.conditions)))
+    if frames > sys.getrecursionlimit():
+        sys.setrecursionlimit(frames)
+
+
+def _tests_status(rule: Rule) -> bool:
+    """Whether a shape tests ^status against `complete`, or against no constant at all."""
+    for element in elements(rule.conditions):
+        if Constant("status") in equated(element.attribute):
+            terms = [term for test in element.value for term in test.operands]
+            if Constant("complete") in terms or all(isinstance(it, Variable) for it in terms):
+                return True
+    return False

@@ -10,7 +10,7 @@ from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.dependencies import depend
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
-from soarlike.kernel.io import Output
+from soarlike.kernel.output import Output
 from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.match.tables import ValueTables

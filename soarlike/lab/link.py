@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -37,6 +38,7 @@ def offered(world: World, name: str) -> Any:
 class Episode(NamedTuple):
     reward: float
     steps: int
+    decisions: int
 
 
 class Link:
@@ -63,23 +65,24 @@ class Link:
         self._max_steps = (world.spec and world.spec.max_episode_steps) or MAX_STEPS
 
     def play(
-        self, start: object = None, max_steps: int | None = None, last_decision: int | None = None
+        self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
     ) -> Episode:
-        """Play one episode. It is cut short after `max_steps`, or once past `last_decision`."""
+        """Play one episode. It is cut short after `max_steps`, or once past `max_decisions`."""
         agent, world = self._agent, self._world
         max_steps = max_steps or self._max_steps
         inputs = self._begin(start)
-        total, steps = 0.0, 0
+        total, steps, first = 0.0, 0, agent.decisions
         while True:
             action = self._action(agent.step(inputs))
             observation, reward, terminated, truncated, _ = world.step(action)
             inputs = self._inputs(observation, reward)
             total += float(reward)
             steps += 1
-            is_late = last_decision is not None and agent.decisions >= last_decision
+            is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
+                episode = Episode(total, steps, agent.decisions - first)
                 agent.end_episode(inputs, truncated=not terminated)
-                return Episode(total, steps)
+                return episode
 
     def probe(self, start: object) -> tuple[str, list[Choice]]:
         """Play one step from a start. Returns the action's name, and the choices that led to it."""
@@ -114,4 +117,4 @@ class Link:
             hint = did_you_mean(str(name), names)
             return RunError(f"the world has no action {name}", hint=hint)
         hint = f"It takes one ^action with one ^name: {', '.join(names)}."
-        return RunError(f"the world cannot act on the command {commands}", hint=hint)
+        return RunError(f"the world cannot act on the command {reprlib.repr(commands)}", hint=hint)

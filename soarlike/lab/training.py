@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 import time
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from soarlike.agent import Agent
-from soarlike.lab.evaluation import EVALUATION_STEPS
+from soarlike.errors import CommandError
+from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner
 from soarlike.lab.link import Link, World
 
 # The episodes in a learning curve's moving average.
@@ -31,15 +31,23 @@ class History:
         return [reward / steps for reward, steps in zip(self.returns, self.steps, strict=True)]
 
 
-def train(
+Progress = Callable[[History], None]
+
+
+def train(agent: Agent, world: World, episodes: int, progress: Progress | None = None) -> History:
+    """Turn learning on and play so many episodes, calling `progress` after each."""
+    agent.configure("learning", True)
+    return practise(agent, world, episodes, progress)
+
+
+def practise(
     agent: Agent,
     world: World,
     episodes: int,
-    progress: Callable[[History], None] | None = None,
+    progress: Progress | None = None,
     max_steps: int | None = None,
 ) -> History:
-    """Turn learning on and play so many episodes, calling `progress` after each."""
-    agent.command("rl --set learning on")
+    """Play so many episodes with the agent's settings as they are."""
     link = Link(agent, world)
     history = History(temperatures={name: array("d") for name in agent.temperatures})
     started = time.process_time()
@@ -57,9 +65,7 @@ def train(
 
 def greedy_score(agent: Agent, world: World) -> float:
     """The mean reward per step of one greedy episode from each of the world's starts."""
-    link = Link(agent, world)
-    with agent.greedy():
-        played = [
-            link.play(start, EVALUATION_STEPS) for start in world.get_wrapper_attr("starts")()
-        ]
-    return math.fsum(episode.reward / episode.steps for episode in played) / len(played)
+    means = Examiner(agent, world, 0, EVALUATION_STEPS).every_start()
+    if means is None:
+        raise CommandError("the world does not list its starts")
+    return means["score"]

@@ -8,7 +8,7 @@ from soarlike.errors import RuleError
 from soarlike.language.grammar import Mismatch
 from soarlike.language.lexer import ARROW, Token
 
-MAX_NESTING = 32
+MAX_NESTING = 24
 
 _CLOSERS = {"(": ")", "{": "}"}
 _FORM = "A rule reads: sp {name (state <s> ^attribute value) --> (<s> ^attribute value)}"

@@ -10,7 +10,6 @@ from soarlike.language.lexer import LARGEST
 from soarlike.match.production import Production
 from soarlike.settings import Choice, Real, Settings, Switch
 
-SARSA: Final = 0
 Q_LEARNING: Final = 1
 
 

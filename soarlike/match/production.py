@@ -106,7 +106,7 @@ class Production:
     def rule(self) -> Rule:
         """The rule as it stands now, with what it has learned."""
         values: list[Value] = [symbol.value for symbol in self.constants]
-        if self.plan.is_rl and (self.updates or self.value() != values[-1]):
+        if self.plan.shape.gives_number and (self.updates or self.value() != values[-1]):
             values[-1] = self.value()
         return self.plan.shape.fill(values)
 

@@ -63,10 +63,11 @@ class WorkingMemory:
         if slot.first is None or (wme := slot.find(preference.value)) is None:
             wme = self._record(slot, attribute, preference.value)
         elif wme.first_preference is not None:
-            if _is_permanent(preference) and _is_permanent(wme.first_preference):
-                return
-            preference.next = wme.first_preference
-            wme.first_preference.previous = preference
+            older = wme.first_preference
+            preference.next = older
+            older.previous = preference
+            if _is_permanent(preference) and _is_permanent(older):
+                self.remove(older)
         wme.first_preference = preference
         preference.wme = wme
         self._queue(wme)
@@ -193,9 +194,9 @@ class Serial:
 
 
 def _is_permanent(preference: Preference) -> bool:
-    """Only a reject removes such a preference, so a second one for the value would add nothing."""
+    """Whether it lasts until a reject, or as long as its state. One of those is enough."""
     maker = preference.instantiation
-    if maker is None or maker.level > 1:
+    if maker is None or maker.level != preference.identifier.level:
         return False
     return preference.o_supported and preference.kind == ACCEPTABLE
 

@@ -125,3 +125,9 @@ def test_the_shell_goes_on_after_an_error_and_ends_with_status_1(cli):
 def test_the_shell_reports_a_rule_that_is_never_closed(cli):
     done = cli("shell", stdin="sp {a (state <s> ^x)\n")
     assert (done.returncode, done.stderr[:6]) == (1, "error:")
+
+
+def test_run_counts_decisions_across_episodes_that_end_in_a_halt(cli, file):
+    halting = NORTH + "\nsp {stop (state <s> ^in.status stranded) --> (halt)}"
+    done = cli("run", file(halting), "--decisions", "50")
+    assert sum(map(int, re.findall(r"in (\d+) steps", done.stderr))) == 50

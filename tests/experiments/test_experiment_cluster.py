@@ -47,5 +47,5 @@ def test_a_scheduler_that_is_not_there_is_an_error(run, monkeypatch):
 
 def test_without_dask_the_error_says_what_to_install(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(CommandError, match=r"soarlike\[dask\]"):
+    with pytest.raises(CommandError, match=r"\[dask\]"):
         run(jobs=None, cluster="unused")

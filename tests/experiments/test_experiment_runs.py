@@ -11,7 +11,7 @@ import soarlike
 from soarlike import CommandError
 from soarlike.lab.evaluation import Examiner
 from soarlike.lab.link import make_world
-from soarlike.lab.training import train
+from soarlike.lab.training import practise, train
 
 TWO_ARMS = "[arms.a]\n[arms.b]\nsettings = { learning-rate = 1 }"
 CUSTOM = "settings = { root.schedule = 'mine' }"
@@ -43,7 +43,8 @@ def test_examining_a_hierarchy_leaves_its_training_alone():
         agent, world = soarlike.Agent(1), make_world("taxi")
         agent.source("taxi-maxq")
         examiner = Examiner(agent, world, 1, 10)
-        return train(agent, world, 12, lambda _: examined and examiner.is_optimal(), 25)
+        agent.configure("learning", True)
+        return practise(agent, world, 12, lambda _: examined and examiner.is_optimal(), 25)
 
     examined, plain = history(True), history(False)
     assert (examined.returns, examined.temperatures) == (plain.returns, plain.temperatures)
@@ -165,3 +166,18 @@ def test_a_world_that_the_user_registered_reaches_the_workers(run, corridor, mon
     results = run(top="world = 'Corridor-v0'", jobs=2)
     assert results.summary["arms"]["a"]["training_steps"]["max"] == 20
     assert run(top="world = 'Corridor-v0'").reused == 2
+
+
+def test_a_copy_of_a_study_does_not_take_its_folder_and_a_moved_study_does(run, corridor):
+    run()
+    options = {"worlds": {"corridor": corridor}, "jobs": 1}
+    shutil.copytree("study", "copy")
+    with pytest.raises(CommandError, match="another study"):
+        soarlike.run_experiment("copy/walk.toml", **options)
+    shutil.rmtree("study")
+    assert soarlike.run_experiment("copy/walk.toml", **options).reused == 2
+
+
+def test_an_arm_can_turn_learning_off(run):
+    arms = run("[arms.a]\n[arms.b]\nsettings = { learning = false }").summary["arms"]
+    assert arms["a"]["training_score"]["mean"] > arms["b"]["training_score"]["mean"]

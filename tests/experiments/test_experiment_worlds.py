@@ -1,5 +1,8 @@
 """Any Gymnasium world with discrete observations and actions can be linked to an agent."""
 
+import sys
+import types
+
 import gymnasium
 import numpy as np
 import pytest
@@ -40,7 +43,7 @@ def acting_on(conditions):
 )
 def test_rules_see_the_observation_and_act_by_number(load, space, observation, conditions):
     link = Link(load(acting_on(conditions)), Still(space, observation))
-    assert link.play(max_steps=2) == (10, 2)
+    assert link.play(max_steps=2) == (10, 2, 2)
 
 
 def test_an_endless_episode_ends_at_the_worlds_limit_or_else_at_ours(load):
@@ -59,3 +62,15 @@ def test_an_observation_may_not_hide_the_step(agent):
 def test_the_taxis_optimum_is_the_mean_of_those_from_its_starts(finite_fuel):
     taxi = TaxiEnv(finite_fuel=finite_fuel)
     assert np.mean([taxi.optimum_from(it) for it in taxi.starts()]) == pytest.approx(taxi.optimum())
+
+
+def test_editing_a_registered_world_reuses_nothing(run, corridor, monkeypatch):
+    module = types.ModuleType("my_worlds")
+    module.Corridor = corridor
+    monkeypatch.setitem(sys.modules, "my_worlds", module)
+    spec = gymnasium.envs.registration.EnvSpec("Mine-v0", "my_worlds:Corridor")
+    monkeypatch.setitem(gymnasium.registry, "Mine-v0", spec)
+    run(top='world = "Mine-v0"')
+    assert run(top='world = "Mine-v0"').reused == 2
+    corridor.step = lambda self, action: (3, 111, True, False, {})
+    assert run(top='world = "Mine-v0"').reused == 0

@@ -79,20 +79,20 @@ def nested_sum(depth):
 
 def nested_negation(depth):
     negations = "-{" * (depth - 1) + "(<s> ^x)" + "}" * (depth - 1)
-    return f"sp {{a (state <s> ^type) {negations} --> (write 31)}}"
+    return f"sp {{a (state <s> ^type) {negations} --> (write 23)}}"
 
 
 def nested_value(depth):
     inner = "^self (" * (depth - 1) + "^type" + ")" * (depth - 1)
-    return f"""sp {{a (state <s> {inner}) --> (write 31)}}
+    return f"""sp {{a (state <s> {inner}) --> (write 23)}}
     sp {{b (state <s> ^type) --> (<s> ^self <s>)}}"""
 
 
 @pytest.mark.parametrize("rule", [nested_sum, nested_negation, nested_value])
-def test_brackets_nest_32_deep(written, rule):
-    assert written(rule(32)) == ["31"]
-    with pytest.raises(RuleError, match="32"):
-        written(rule(33))
+def test_brackets_nest_24_deep(written, rule):
+    assert written(rule(24)) == ["23"]
+    with pytest.raises(RuleError, match="24"):
+        written(rule(25))
 
 
 def test_a_rule_tests_250_attributes(written):
@@ -148,3 +148,8 @@ gc.collect()
 """
     done = python("-c", program)
     assert (done.returncode, done.stdout) == (0, "this { is never closed\n")
+
+
+def test_a_long_rule_matches_a_new_state_in_one_go(written):
+    tests = " ".join(f"-^at{n}" for n in range(245))
+    assert written(f"sp {{b (state <s> ^type {tests}) --> (write all)}}; soar init") == ["all"]

@@ -41,6 +41,7 @@ class RuleFiles:
         with tempfile.TemporaryDirectory(prefix="soarlike-") as root:
             self._unpack(Path(root))
             agent.source(Path(root, next(iter(self.texts))))
+            agent.configure("learning", True)  # which an arm may undo
             if commands:
                 enter(agent, Path(root, self.folder))
             for command in commands:

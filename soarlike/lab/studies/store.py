@@ -77,9 +77,9 @@ def _check_claim(folder: Path, claim: dict[str, object]) -> None:
     if version != FORMAT:
         message = f"{folder} holds results in format {version}, and this soarlike reads {FORMAT}"
         raise CommandError(message, hint=_ELSEWHERE)
-    # Two files of one name are one study only if they say the same, or if the first has moved.
-    has_moved = file is not None and not os.path.exists(file)
-    is_same = file == claim["file"] or text == claim["text"] or has_moved
+    # A copy may mean other rule files by the same words, so it is another study. A move is not.
+    has_moved = file is not None and not os.path.exists(file) and text == claim["text"]
+    is_same = file == claim["file"] or has_moved
     if study != claim["study"] or not is_same:
         message = f"{folder} holds the results of another study, {file or study}"
         raise CommandError(message, hint=_ELSEWHERE)

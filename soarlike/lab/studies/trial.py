@@ -25,7 +25,7 @@ from soarlike.lab.link import World, WorldFactory
 from soarlike.lab.studies.design import Settings
 from soarlike.lab.studies.rulefiles import RuleFiles, with_original_paths
 from soarlike.lab.studies.worlds import build_world
-from soarlike.lab.training import History, train
+from soarlike.lab.training import History, practise
 
 FORMAT = 1
 # Temperatures change slowly, so only so many of each goal's are kept.
@@ -134,7 +134,7 @@ def _run(trial: Trial, world: World) -> Record:
             first_optimal = done
 
     initial = agent.temperatures
-    history = train(agent, world, setup.episodes, check, setup.max_steps)
+    history = practise(agent, world, setup.episodes, check, setup.max_steps)
     kept = np.unique(np.linspace(0, setup.episodes, TEMPERATURE_POINTS + 1).round().astype(int))
     series = [np.array([initial[goal], *history.temperatures[goal]])[kept] for goal in initial]
     facts = {

@@ -1,12 +1,15 @@
-"""Finds the world that an experiment names. A name never causes a module to be imported."""
+"""Finds the world that an experiment names. A name cannot choose a module to import."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import gymnasium
-from gymnasium.envs.registration import EnvSpec
+from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.link import World, WorldFactory
@@ -30,15 +33,26 @@ def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFac
         hint = did_you_mean(name, [*known, *gymnasium.registry]) or did_you_mean(name, known)
         raise CommandError(f"there is no world called {name}", hint=hint)
     # A worker's registry lacks what the user has added to this one, so the entry itself travels.
-    return {name: partial(_make_registered, gymnasium.registry[name])}
+    spec = gymnasium.registry[name]
+    with _explained(spec):
+        entry = spec.entry_point
+        creator = load_env_creator(entry) if isinstance(entry, str) else entry
+    return {name: partial(_make_registered, spec, creator)}
 
 
 def build_world(name: str, found: Mapping[str, WorldFactory]) -> World:
     return (found[name] if found else BUNDLED[name])()
 
 
-def _make_registered(spec: EnvSpec) -> World:
+def _make_registered(spec: EnvSpec, creator: Any) -> World:
+    """The creator is given as code, not by name, so that a run's fingerprint covers it."""
+    with _explained(spec):
+        return gymnasium.make(replace(spec, entry_point=creator))
+
+
+@contextmanager
+def _explained(spec: EnvSpec) -> Iterator[None]:
     try:
-        return gymnasium.make(spec)
+        yield
     except (gymnasium.error.Error, ImportError) as error:
         raise CommandError(f"Gymnasium cannot make {spec.id}: {error}") from None

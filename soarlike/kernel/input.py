@@ -1,4 +1,4 @@
-"""The input link as a mirror of Python data, and the output link read back as such."""
+"""The input link, as a mirror of Python data."""
 
 from __future__ import annotations
 
@@ -10,14 +10,13 @@ from mypy_extensions import i64
 
 from soarlike.errors import InputError
 from soarlike.language.lexer import LARGEST
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import Identifier
 from soarlike.memory.preferences import Preference
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
 
 MAX_DEPTH: Final = 100
 
-_LINK: Final = -1
 _HINT: Final = "Give numbers, strings, booleans or None, and dictionaries and lists of them."
 
 
@@ -137,66 +136,3 @@ def _members(value: Any) -> list[object]:
     if isinstance(value, (set, frozenset)):
         return sorted(value, key=repr)
     return list(value) if isinstance(value, (list, tuple)) else [value]
-
-
-@final
-class Output:
-    """A command is an element of the output link. It is new again when a rule adds to it."""
-
-    def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
-        self._memory = memory
-        link = memory.serial("I").identifier(1)
-        link.command = _LINK
-        memory.provide(io, memory.symbols.string("output-link"), link)
-        self._link = link
-        self._commands: dict[int, Wme] = {}
-        self.new: dict[Wme, None] = {}
-
-    def added(self, wme: Wme) -> None:
-        if wme.identifier is self._link:
-            self._commands[wme.timetag] = wme
-            self.new[wme] = None
-        elif wme.source is not None and not wme.source.architectural:
-            command = self._commands.get(wme.identifier.command)
-            if command is not None:
-                self.new[command] = None
-
-    def removing(self, wme: Wme) -> None:
-        if wme.identifier is self._link:
-            del self._commands[wme.timetag]
-            self.new.pop(wme, None)
-
-    def take(self) -> dict[str, Any]:
-        commands: dict[str, Any] = {}
-        mark = self._memory.new_mark()
-        for wme in self.new:
-            self._put(commands, wme, wme.timetag, mark, 0)
-        self.new.clear()
-        return commands
-
-    def _put(self, data: dict[Any, Any], wme: Wme, command: i64, mark: i64, depth: i64) -> None:
-        symbol = wme.value
-        value: object = symbol.value
-        if isinstance(symbol, Identifier):
-            value = self._read(symbol, command, mark, depth)
-        name = wme.attribute
-        key = name.text() if isinstance(name, Identifier) else name.value
-        if key not in data:
-            data[key] = value
-        elif isinstance(data[key], list):
-            data[key].append(value)
-        else:
-            data[key] = [data[key], value]
-
-    def _read(self, identifier: Identifier, command: i64, mark: i64, depth: i64) -> object:
-        """An identifier's elements. A state, or one that leads back to itself, gives its name."""
-        if identifier.is_state or identifier.mark == mark or depth > MAX_DEPTH:
-            return identifier.text()
-        identifier.mark = mark
-        if identifier is not self._link:
-            identifier.command = command
-        data: dict[Any, Any] = {}
-        for wme in reversed(identifier.elements()):
-            self._put(data, wme, command, mark, depth + 1)
-        identifier.mark = 0
-        return data
