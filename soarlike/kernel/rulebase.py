@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
 from typing import final
 
 from soarlike.kernel.functions import check_calls
 from soarlike.language.reader import Reader
+from soarlike.language.recursion import make_room
 from soarlike.language.rules import (
     Constant,
     Definition,
@@ -56,7 +56,8 @@ class RuleBase:
         plan = self._plans.get(definition.shape)
         if plan is None:
             check_calls(definition.shape.rule)
-            _make_room(definition.shape.rule)
+            # Uncompiled, the matcher nests several calls for each condition.
+            make_room(7 * len(list(elements(definition.shape.rule.conditions))))
             self.awaits_status |= _tests_status(definition.shape.rule)
             plan = self._plans[definition.shape] = self.planner.plan(definition.shape)
         if definition.name in self.by_name:
@@ -109,13 +110,6 @@ class RuleBase:
         definition = self.reader.define(f"rl*{template.name}*{number}", rule, template.place)
         if self.add(definition) is None:
             self._made_by_templates = number
-
-
-def _make_room(rule: Rule) -> None:
-    """The uncompiled matcher nests some calls for each condition, too many for a long rule."""
-    frames = 400 + 7 * len(list(elements(rule.conditions)))
-    if frames > sys.getrecursionlimit():
-        sys.setrecursionlimit(frames)
 
 
 def _tests_status(rule: Rule) -> bool:

@@ -7,8 +7,9 @@ import re
 from soarlike.errors import RuleError
 from soarlike.language.grammar import Mismatch
 from soarlike.language.lexer import ARROW, Token
+from soarlike.language.recursion import make_room
 
-MAX_NESTING = 24
+MAX_NESTING = 50
 
 _CLOSERS = {"(": ")", "{": "}"}
 _FORM = "A rule reads: sp {name (state <s> ^attribute value) --> (<s> ^attribute value)}"
@@ -33,6 +34,7 @@ def check_brackets(tokens: list[Token]) -> None:
     for token in tokens:
         if token.kind in _CLOSERS:
             opened.append(token)
+            make_room(50 * len(opened))  # for the grammar
             if len(opened) > MAX_NESTING:
                 hint = f"The limit is {MAX_NESTING} levels. Split the rule."
                 raise RuleError("brackets nest too deeply", token.place, hint)

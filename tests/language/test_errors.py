@@ -79,20 +79,20 @@ def nested_sum(depth):
 
 def nested_negation(depth):
     negations = "-{" * (depth - 1) + "(<s> ^x)" + "}" * (depth - 1)
-    return f"sp {{a (state <s> ^type) {negations} --> (write 23)}}"
+    return f"sp {{a (state <s> ^type) {negations} --> (write 49)}}"
 
 
 def nested_value(depth):
     inner = "^self (" * (depth - 1) + "^type" + ")" * (depth - 1)
-    return f"""sp {{a (state <s> {inner}) --> (write 23)}}
+    return f"""sp {{a (state <s> {inner}) --> (write 49)}}
     sp {{b (state <s> ^type) --> (<s> ^self <s>)}}"""
 
 
 @pytest.mark.parametrize("rule", [nested_sum, nested_negation, nested_value])
-def test_brackets_nest_24_deep(written, rule):
-    assert written(rule(24)) == ["23"]
-    with pytest.raises(RuleError, match="24"):
-        written(rule(25))
+def test_brackets_nest_50_deep(written, rule):
+    assert written(rule(50)) == ["49"]
+    with pytest.raises(RuleError, match="50"):
+        written(rule(51))
 
 
 def test_a_rule_tests_250_attributes(written):
