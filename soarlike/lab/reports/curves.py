@@ -39,7 +39,9 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figur
     for axes in panels:
         legend.clear()
         for place, (index, finding, curves) in enumerate(drawn):
-            line = _learning_curve(axes, curves, index, (place + 1) / len(drawn))
+            if axes is panels[0]:  # enlarged, the bars would fill the panel
+                _range_bars(axes, curves, index, (place + 1) / len(drawn))
+            line = _learning_curve(axes, curves, index)
             legend.append((line, wrapped(finding.label, 36)))
         for world, optimum in known.items():
             line = axes.axhline(optimum, color=INK, linestyle="--", lw=1)
@@ -57,13 +59,17 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figur
     return titled(figure, title)
 
 
-def _learning_curve(axes: Axes, curves: Curves, index: int, stagger: float) -> Line2D:
+def _range_bars(axes: Axes, curves: Curves, index: int, stagger: float) -> None:
     scores, episodes = curves.averages["score"], curves.episodes
     # Each arm has its bars at different episodes, so that they do not hide one another.
     at = np.unique(((np.arange(_BARS) + stagger) / _BARS * (len(episodes) - 1)).astype(int))
     low, high = scores.min(axis=0)[at], scores.max(axis=0)[at]
     middle, half = (low + high) / 2, (high - low) / 2
     axes.errorbar(episodes[at], middle, half, fmt="none", color=colour(index), lw=0.7, capsize=2)
+
+
+def _learning_curve(axes: Axes, curves: Curves, index: int) -> Line2D:
+    scores, episodes = curves.averages["score"], curves.episodes
     marker = "o" if len(episodes) == 1 else ""
     return axes.plot(episodes, scores.mean(axis=0), lw=1.1, marker=marker, **line_style(index))[0]
 
