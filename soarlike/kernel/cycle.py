@@ -154,15 +154,13 @@ class Kernel:
             self._decide()
         elif phase == INPUT:
             self.updater.update()
-        else:
-            events.cycles += 1
         self.phase = INPUT if phase == OUTPUT else phase + 1
         if events.halted:
             self.runs.halt()
         elif self.agenda.interrupter is not None:
             events.interruption = f"Interrupt received: {self.agenda.interrupter.name} matches."
             self.agenda.interrupter = None
-        if phase == OUTPUT and events.cycles & 255 == 0:
+        if phase == OUTPUT and events.decisions & 255 == 0:
             signals.poll()
 
     def _decide(self) -> None:
@@ -194,8 +192,8 @@ class Kernel:
 
     def _end_top_run(self, truncated: bool) -> None:
         top, learner = self.stack.top, self.learner
-        if truncated:
-            for goal in self.stack.goals() if top.child is not None else []:
+        if truncated and top.child is not None:
+            for goal in self.stack.goals():
                 learner.drop(goal)
         self.stack.deselect(top)
         self.updater.update()

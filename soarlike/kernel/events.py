@@ -54,7 +54,6 @@ class Events:
         # Why the run should stop at the end of this phase, if it should.
         self.interruption = ""
         self.decisions: i64 = 0
-        self.cycles: i64 = 0
         self.waves: i64 = 0
         self.firings: i64 = 0
         self.additions: i64 = 0
@@ -66,5 +65,5 @@ class Events:
 
     def restart(self) -> None:
         self.halted = False
-        self.decisions = self.cycles = self.waves = 0
+        self.decisions = self.waves = 0
         self.firings = self.additions = self.removals = 0

@@ -143,7 +143,6 @@ class Planner:
         wanted = _take_fixed(value, scope)
         if isinstance(wanted, Variable):
             step.value, wanted = self._at(scope.sites[wanted], scope), None
-        step.is_keyed = wanted is not None
         for field, tests in ((SUBJECT, subject), (ATTRIBUTE, attribute), (VALUE, value)):
             for test in tests:
                 term = test.operands[0] if test.relation == "=" else None
@@ -151,7 +150,7 @@ class Planner:
                     scope.sites[term] = (scope.depth + 1, field)
                 elif test.relation in RELATIONS:
                     scope.postponed.append(((scope.depth + 1, field), test))
-        signature = (step.subject, step.key, step.attribute, step.value, step.is_keyed)
+        signature = (step.subject, step.key, step.attribute, step.value, wanted is not None)
         return self._steps.setdefault((signature, self._add_checks(step, scope)), step), wanted
 
     def _choose_slot(self, step: Step, tests: list[Test], acceptable: bool, scope: _Scope) -> None:
@@ -218,7 +217,6 @@ class Planner:
             proposes = action.attribute == OPERATOR and action.mark == "+"
             if subject.location is not None and (subject.location, proposes) not in plan.written:
                 plan.written.append((subject.location, proposes))
-        plan.new_identifiers = len(new)
         plan.signature = tuple(signature)
 
 

@@ -58,7 +58,6 @@ class Plan:
         self.effects: list[Effect] = []
         # Equal for plans whose actions do the same.
         self.signature: object = None
-        self.new_identifiers: i64 = 0
         self.variables: dict[str, Location] = {}
         self.support: i64 = I_SUPPORT
         # The bound subjects of its actions, each with whether the action proposes an operator.

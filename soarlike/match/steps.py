@@ -102,9 +102,8 @@ class Step:
         # The slot: a fixed one, that of a bound variable, or with neither, any.
         self.key: Symbol | None = None
         self.attribute: Location | None = None
-        # The value: a bound variable's, one of each rule's constants, or with neither, any.
+        # The value, if it is a bound variable's. A rule's constant is kept by the join.
         self.value: Location | None = None
-        self.is_keyed = False
         self.first_check: Check | None = None
         # A negation has only its own conditions, and the subjects that they start from.
         self.negated: Node | None = None
