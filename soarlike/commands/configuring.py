@@ -131,22 +131,6 @@ def srand(session: Session, arguments: Arguments) -> None:
     session.kernel.random.seed(int(word.text) if word else None)
 
 
-def chunk(session: Session, arguments: Arguments) -> None:
-    """chunk never: There is no chunking, so an agent that leaves it on refuses to run."""
-    word = arguments.take("a setting, such as never").text
-    if word in ("never", "off", "disabled", "--off", "--disable", "-d"):
-        session.chunking = None
-    elif word in _CHUNKING_ON:
-        session.chunking = arguments
-    arguments.words.clear()  # its other settings matter only while it is on
-
-
-_CHUNKING_ON = (
-    *("always", "on", "enabled", "all", "only", "flagged", "except", "unflagged"),
-    *("--on", "--enable", "-e", "--only", "-o", "--except", "-E"),
-)
-
-
 def output(session: Session, arguments: Arguments) -> None:
     """output warnings | agent-writes on | off: Whether these are shown."""
     what = arguments.choose(["warnings", "agent-writes"], "setting")

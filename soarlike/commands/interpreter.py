@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from soarlike.commands import configuring, declaring, loading, printing, running
+from soarlike.commands import chunking, configuring, declaring, loading, printing, running
 from soarlike.commands.arguments import Arguments, located
 from soarlike.commands.session import Command, Session
 from soarlike.decide.cooling import Task
@@ -72,7 +72,7 @@ COMMANDS: dict[str, Command] = {
     "indifferent-selection": configuring.indifferent_selection,
     "numeric-indifferent-mode": configuring.numeric_indifferent_mode,
     "srand": configuring.srand,
-    **dict.fromkeys(["chunk", "learn"], configuring.chunk),
+    **dict.fromkeys(["chunk", "learn"], chunking.chunk),
     "output": configuring.output,
     "goal": declaring.goal,
     "reward-kinds": declaring.reward_kinds,

@@ -51,7 +51,7 @@ class Kernel:
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
         self._input = Input(memory, io)
-        results = Results(memory, stack, rete, agenda)
+        self.results = results = Results(memory, stack, rete, agenda, self.rules, events)
         firer = Firer(Scene(memory, events, self.random), self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
@@ -82,6 +82,7 @@ class Kernel:
         self.updater.update()
         memory.restart_numbering()
         self.events.restart()
+        self.results.restart()
         self.stack.open_top()
         io = _open_io(memory, self.stack)
         self._input = Input(memory, io)

@@ -20,6 +20,16 @@ class Observer:
     def wrote(self, text: str) -> None:
         """A rule has called `write`."""
 
+    def logged(self, channel: int, text: str) -> None:
+        """A rule has called `log`."""
+
+    def commanded(self, words: list[str]) -> str:
+        """A rule has called `cmd`. Returns what the command prints."""
+        return ""
+
+    def learned(self, production: Production) -> None:
+        """A chunk has been added."""
+
     def warned(self, text: str) -> None:
         """Something is amiss, but the agent goes on."""
 

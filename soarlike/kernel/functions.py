@@ -14,7 +14,7 @@ from soarlike.errors import RuleError, RunError, did_you_mean
 from soarlike.kernel.events import Events
 from soarlike.language.lexer import LARGEST
 from soarlike.language.rules import Call, Rule, parts
-from soarlike.memory.elements import Identifier
+from soarlike.memory.elements import DONT_LEARN, FORCE_LEARN, Identifier
 from soarlike.memory.symbols import FLOAT, Symbol
 from soarlike.memory.working import WorkingMemory, reachable
 
@@ -232,8 +232,14 @@ def _wait(scene: Scene, arguments: list[Symbol]) -> None:
     time.sleep(_whole(arguments[0]) / 1000)
 
 
-def _no_effect(scene: Scene, arguments: list[Symbol]) -> None:
-    """Chunking is always off, and there these controls do nothing in Soar either."""
+def _flag_state(flag: int) -> Body:
+    def body(scene: Scene, arguments: list[Symbol]) -> None:
+        state = _identifier(arguments[0])
+        if not state.is_state:
+            raise RunError(f"{state.text()} is not a state")
+        state.learning |= flag
+
+    return body
 
 
 FUNCTIONS: Final = {
@@ -274,8 +280,8 @@ FUNCTIONS: Final = {
     "halt": Function(_halt, 0, 0, False),
     "interrupt": Function(_interrupt, 0, 0, False),
     "wait": Function(_wait, 1, 1, False),
-    "dont-learn": Function(_no_effect, 1, 1, False),
-    "force-learn": Function(_no_effect, 1, 1, False),
+    "dont-learn": Function(_flag_state(DONT_LEARN), 1, 1, False),
+    "force-learn": Function(_flag_state(FORCE_LEARN), 1, 1, False),
 }
 
 

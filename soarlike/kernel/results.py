@@ -7,6 +7,8 @@ from typing import final
 from mypy_extensions import i64
 
 from soarlike.decide.goals import GoalStack
+from soarlike.kernel.events import Events
+from soarlike.kernel.rulebase import RuleBase
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
 from soarlike.match.tokens import Gate, Token
@@ -21,6 +23,7 @@ from soarlike.memory.preferences import (
 )
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
+from soarlike.settings import Settings
 
 
 def made_at(preference: Preference | None, level: i64) -> Preference | None:
@@ -34,11 +37,23 @@ def made_at(preference: Preference | None, level: i64) -> Preference | None:
 
 @final
 class Results:
-    def __init__(self, memory: WorkingMemory, stack: GoalStack, rete: Rete, agenda: Agenda) -> None:
+    def __init__(
+        self,
+        memory: WorkingMemory,
+        stack: GoalStack,
+        rete: Rete,
+        agenda: Agenda,
+        rules: RuleBase,
+        events: Events,
+    ) -> None:
+        self.settings = Settings()
         self._memory = memory
         self._stack = stack
         self._rete = rete
         self._agenda = agenda
+
+    def restart(self) -> None:
+        """Hear that working memory has been emptied."""
 
     def justify(self, level: i64, made: list[Preference], first: i64) -> None:
         """Add clones to `made` for the results among the preferences from `first` on.

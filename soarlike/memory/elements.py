@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 # A list longer than this gets a dictionary beside it.
 SHORT: Final = 10
 
+DONT_LEARN: Final = 1
+FORCE_LEARN: Final = 2
+
 
 @final
 class Identifier(Symbol):
@@ -34,6 +37,8 @@ class Identifier(Symbol):
         # The depth of the highest state that it is linked to; the top state's is 1.
         self.level = level
         self.is_state = False
+        # For a state, which of `dont-learn` and `force-learn` it has been given to.
+        self.learning: i64 = 0
         self.first_slot: Slot | None = None
         self.slot_count: i64 = 0
         self.slot_index: dict[Symbol, Slot] | None = None
