@@ -30,7 +30,7 @@ def extensions() -> list:
     from mypyc.build import mypycify
 
     paths = [Path("soarlike", name) for name in OTHER_HOT_MODULES]
-    paths += [path for part in KERNEL for path in sorted(Path("soarlike", part).glob("*.py"))]
+    paths += [path for part in KERNEL for path in sorted(Path("soarlike", part).rglob("*.py"))]
     sources = [path.as_posix() for path in paths if path.name not in NEVER_COMPILED]
     modules = mypycify(
         ["--config-file=", "--follow-imports=silent", *sources], group_name="soarlike.compiled"

@@ -10,7 +10,7 @@ from soarlike.commands.session import Command, Session
 from soarlike.decide.cooling import Task
 from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source, did_you_mean
 from soarlike.kernel.cycle import Kernel
-from soarlike.kernel.functions import check_calls
+from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.script import Word, commands
 from soarlike.settings import Settings
 

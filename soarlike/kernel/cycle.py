@@ -18,7 +18,7 @@ from soarlike.kernel.deciding import Decider
 from soarlike.kernel.elaboration import Elaborator
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
-from soarlike.kernel.functions import Scene
+from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.input import Input
 from soarlike.kernel.limits import APPLY, DECISION, INPUT, OUTPUT, PHASES, PROPOSE, Limits
 from soarlike.kernel.output import Output

@@ -7,7 +7,8 @@ from typing import final
 from mypy_extensions import i64
 
 from soarlike.errors import RunError
-from soarlike.kernel.functions import Scene, call
+from soarlike.kernel.functions.registry import call
+from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.match.production import Effect, Operand, Production

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import final
 
-from soarlike.kernel.functions import check_calls
+from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.reader import Reader
 from soarlike.language.recursion import make_room
 from soarlike.language.rules import (

@@ -7,39 +7,18 @@ import re
 import time
 from collections.abc import Callable
 from datetime import datetime
-from random import Random
 from typing import Final, final
 
 from soarlike.errors import RuleError, RunError, did_you_mean
-from soarlike.kernel.events import Events
-from soarlike.language.lexer import LARGEST
+from soarlike.kernel.functions.scene import Scene
 from soarlike.language.rules import Call, Rule, parts
 from soarlike.memory.elements import DONT_LEARN, FORCE_LEARN, Identifier
 from soarlike.memory.symbols import FLOAT, Symbol
-from soarlike.memory.working import WorkingMemory, reachable
+from soarlike.memory.working import reachable
 
 _MANY: Final = 1 << 30
 _INTEGER: Final = re.compile(r"\s*[+-]?\d+", re.ASCII)
 _FLOAT: Final = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
-
-
-@final
-class Scene:
-    """The little of the agent that a function may use."""
-
-    def __init__(self, memory: WorkingMemory, events: Events, random: Random) -> None:
-        self.memory = memory
-        self.symbols = memory.symbols
-        self.events = events
-        self.random = random
-        # Elements that `deep-copy` wants the firing to make.
-        self.copies: list[tuple[Identifier, Symbol, Symbol]] = []
-        self.constants_made = 0
-
-    def number(self, value: int | float) -> Symbol:
-        if not -LARGEST < value < LARGEST:
-            raise RunError("the result is too large")
-        return self.symbols.constant(value)
 
 
 Body = Callable[[Scene, list[Symbol]], Symbol | None]
@@ -47,11 +26,15 @@ Body = Callable[[Scene, list[Symbol]], Symbol | None]
 
 @final
 class Function:
-    def __init__(self, body: Body, fewest: int, most: int, gives_value: bool = True) -> None:
+    def __init__(
+        self, body: Body, fewest: int, most: int, gives_value: bool = True, literalizes: bool = True
+    ) -> None:
         self.body = body
         self.fewest = fewest
         self.most = most
         self.gives_value = gives_value
+        # Whether a chunk keeps the very constants that its arguments had.
+        self.literalizes = literalizes and gives_value
 
 
 def _number(symbol: Symbol) -> int | float:
@@ -264,18 +247,22 @@ FUNCTIONS: Final = {
     "compute-range": Function(_of_reals(_range), 4, 4),
     "rand-int": Function(_rand_int, 0, 1),
     "rand-float": Function(_rand_float, 0, 1),
-    "ifeq": Function(lambda _, it: it[2] if it[0] is it[1] else it[3], 4, 4),
-    "concat": Function(lambda scene, it: scene.symbols.string(_joined(it)), 0, _MANY),
+    "ifeq": Function(lambda _, it: it[2] if it[0] is it[1] else it[3], 4, 4, literalizes=False),
+    "concat": Function(
+        lambda scene, it: scene.symbols.string(_joined(it)), 0, _MANY, literalizes=False
+    ),
     "string": Function(_string, 1, 1),
-    "strlen": Function(lambda scene, it: scene.number(len(it[0].text())), 1, 1),
-    "trim": Function(lambda scene, it: scene.symbols.string(it[0].text().strip()), 1, 1),
-    "capitalize-symbol": Function(_capitalize, 1, 1),
-    "make-constant-symbol": Function(_make_constant_symbol, 0, _MANY),
-    "crlf": Function(lambda scene, _: scene.symbols.string("\n"), 0, 0),
-    "timestamp": Function(_timestamp, 0, 0),
-    "dc": Function(lambda scene, _: scene.number(scene.events.decisions), 0, 0),
+    "strlen": Function(lambda scene, it: scene.number(len(it[0].text())), 1, 1, literalizes=False),
+    "trim": Function(
+        lambda scene, it: scene.symbols.string(it[0].text().strip()), 1, 1, literalizes=False
+    ),
+    "capitalize-symbol": Function(_capitalize, 1, 1, literalizes=False),
+    "make-constant-symbol": Function(_make_constant_symbol, 0, _MANY, literalizes=False),
+    "crlf": Function(lambda scene, _: scene.symbols.string("\n"), 0, 0, literalizes=False),
+    "timestamp": Function(_timestamp, 0, 0, literalizes=False),
+    "dc": Function(lambda scene, _: scene.number(scene.events.decisions), 0, 0, literalizes=False),
     "size": Function(_size, 1, 1),
-    "deep-copy": Function(_deep_copy, 1, 1),
+    "deep-copy": Function(_deep_copy, 1, 1, literalizes=False),
     "write": Function(_write, 0, _MANY, False),
     "halt": Function(_halt, 0, 0, False),
     "interrupt": Function(_interrupt, 0, 0, False),

@@ -1,0 +1,1 @@
+"""The functions that actions can call. `registry.py` finds them by name."""

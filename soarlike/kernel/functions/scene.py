@@ -1,0 +1,32 @@
+"""What a function may see of the agent."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import final
+
+from soarlike.errors import RunError
+from soarlike.kernel.events import Events
+from soarlike.language.lexer import LARGEST
+from soarlike.memory.elements import Identifier
+from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import WorkingMemory
+
+
+@final
+class Scene:
+    """The little of the agent that a function may use."""
+
+    def __init__(self, memory: WorkingMemory, events: Events, random: Random) -> None:
+        self.memory = memory
+        self.symbols = memory.symbols
+        self.events = events
+        self.random = random
+        # Elements that `deep-copy` wants the firing to make.
+        self.copies: list[tuple[Identifier, Symbol, Symbol]] = []
+        self.constants_made = 0
+
+    def number(self, value: int | float) -> Symbol:
+        if not -LARGEST < value < LARGEST:
+            raise RunError("the result is too large")
+        return self.symbols.constant(value)
