@@ -47,6 +47,10 @@ class Goal:
         self.proposals.holds_proposals = True
         self.reward_link = memory.serial("R").identifier(self.level)
         self.selection: Preference | None = None
+        # Its latest selection, which outlasts its operator's retraction.
+        self.last_selection: Selection | None = None
+        # Whether none of its substates has had a result while chunking was on.
+        self.is_bottom = True
         # The value that its operator had when it was selected.
         self.value = 0.0
         self.task: Task | None = None
@@ -78,6 +82,10 @@ class Goal:
         if len(self.results) > self._results_kept * 2 + 4:
             self.results = [result for result in self.results if result.wme is not None]
             self._results_kept = len(self.results)
+
+    def description(self) -> str:
+        attribute, impasse, _ = IMPASSES[self.impasse]
+        return self.state.text() + (f" ({attribute} {impasse})" if impasse else "")
 
     def has_task_below(self) -> bool:
         goal = self.child
@@ -148,9 +156,10 @@ class GoalStack:
         self._memory.add(selection)
         if goal.level > 1:
             selection.reasons = reasons_for(proposal, candidates)
+            goal.last_selection = selection
         source = proposal.source
         while source is not None and source.instantiation is not None:
-            selection.instantiation = source.instantiation
+            selection.instantiation, selection.action = source.instantiation, source.action
             source = source.clone if source.instantiation.level > goal.level else None
         goal.selection = selection
 

@@ -84,8 +84,7 @@ def reasons_for(chosen: Proposal, candidates: list[Proposal]) -> list[Preference
     This is Soar's operator selection knowledge. A result rests on what they tested too.
     """
     if len(candidates) > 1:
-        is_numeric = any(it.kinds & NUMERIC for it in candidates)
-        chosen.used |= (NUMERIC if is_numeric else INDIFFERENT) | BINARY_INDIFFERENT
+        chosen.used |= NUMERIC | BINARY_INDIFFERENT
     reasons: list[Preference] = []
     wme = chosen.slot.first
     while isinstance(wme, Proposal):

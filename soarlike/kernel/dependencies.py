@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from soarlike.kernel.results import made_at
 from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import Instantiation
+from soarlike.memory.preferences import Instantiation, made_at
 
 
 def depend(state: Identifier, instantiation: Instantiation) -> bool:
@@ -25,7 +24,7 @@ def depend(state: Identifier, instantiation: Instantiation) -> bool:
                 intact = intact and wme.timetag != 0
                 continue
             # What a local o-supported element rests on is in the set already.
-            local = made_at(wme.source, state.level)
+            local = made_at(wme.source_for(explored), state.level)
             if local is not None and local.instantiation is not None and not local.o_supported:
                 unexplored.append(local.instantiation)
     return intact

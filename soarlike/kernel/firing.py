@@ -11,6 +11,7 @@ from soarlike.kernel.functions.registry import call
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
+from soarlike.learn.chunking.basis import note_copies
 from soarlike.match.production import Effect, Operand, Production
 from soarlike.match.rete import Rete
 from soarlike.memory.elements import Identifier
@@ -25,6 +26,7 @@ from soarlike.memory.preferences import (
     Preference,
 )
 from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import reachable
 
 
 @final
@@ -42,6 +44,7 @@ class Firer:
     def fire(self, instantiation: Instantiation, production: Production) -> None:
         """Carry out the actions. Their preferences wait for `assert_preferences`."""
         instantiation.status = FIRED
+        instantiation.fired_at = self._memory.sources_replaced
         self.count(production)
         if production.plan.is_template:
             self._rules.fill_template(production, instantiation.token)
@@ -54,7 +57,7 @@ class Firer:
             except RunError as error:
                 self._skip(production, error.message)
         if instantiation.level > 1 and writes_above(instantiation, instantiation.level):
-            self._results.justify(instantiation.level, self._made, first)
+            self._results.justify(instantiation, self._made, first)
 
     def count(self, production: Production) -> None:
         production.firings += 1
@@ -99,7 +102,7 @@ class Firer:
             raise RunError(f"{subject.spelling()} is not an identifier, so it has no attributes")
         attribute = self._evaluate(effect.attribute, maker, production)
         value = self._evaluate(effect.value, maker, production)
-        preference = Preference(effect.kind, subject, attribute, value, maker)
+        preference = Preference(effect.kind, subject, attribute, value, maker, effect.action)
         if effect.referent is not None:
             preference.referent = referent = self._evaluate(effect.referent, maker, production)
             if effect.kind == BINARY_INDIFFERENT and referent.is_number():
@@ -108,9 +111,18 @@ class Firer:
             raise RunError(f"{subject.text()} is not a state, so it has no operator to prefer")
         self._make(preference, maker)
         if self._scene.copies:
-            for subject, attribute, value in self._scene.copies:
-                self._make(Preference(ACCEPTABLE, subject, attribute, value, maker), maker)
-            self._scene.copies.clear()
+            self._make_copies(effect.value, maker)
+
+    def _make_copies(self, operand: Operand, maker: Instantiation) -> None:
+        first = len(self._made) - 1
+        for subject, attribute, value in self._scene.copies:
+            self._make(Preference(ACCEPTABLE, subject, attribute, value, maker), maker)
+        self._scene.copies.clear()
+        location = operand.arguments[0].location if operand.function == "deep-copy" else None
+        original = None if location is None else location.read(maker.token)
+        if maker.level > 1 and isinstance(original, Identifier):
+            originals = [wme for it in reachable([original]) for wme in it.elements()]
+            note_copies(maker, self._made[first:], originals)
 
     def _make(self, preference: Preference, maker: Instantiation) -> None:
         maker.support(preference)

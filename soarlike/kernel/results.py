@@ -1,4 +1,4 @@
-"""Finds the results of a substate, and builds the justifications that support them."""
+"""Finds the results of a substate, and builds the justifications or chunks that support them."""
 
 from __future__ import annotations
 
@@ -7,32 +7,18 @@ from typing import final
 from mypy_extensions import i64
 
 from soarlike.decide.goals import GoalStack
+from soarlike.kernel.chunker import UNGROUNDED, Chunker
 from soarlike.kernel.events import Events
 from soarlike.kernel.rulebase import RuleBase
+from soarlike.language.rules import Make, Rule
+from soarlike.learn.chunking.backtrace import Backtrace
+from soarlike.learn.chunking.basis import action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
-from soarlike.match.tokens import Gate, Token
 from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import (
-    ACCEPTABLE,
-    FIRED,
-    REJECT,
-    Instantiation,
-    Preference,
-    Selection,
-)
+from soarlike.memory.preferences import ACCEPTABLE, FIRED, REJECT, Instantiation, Preference
 from soarlike.memory.symbols import Symbol
-from soarlike.memory.working import WorkingMemory
-from soarlike.settings import Settings
-
-
-def made_at(preference: Preference | None, level: i64) -> Preference | None:
-    """The preference, or its clone, that an instantiation at this level supports."""
-    while preference is not None and preference.instantiation is not None:
-        if preference.instantiation.level == level:
-            return preference
-        preference = preference.clone
-    return None
+from soarlike.memory.working import WorkingMemory, reachable
 
 
 @final
@@ -46,38 +32,93 @@ class Results:
         rules: RuleBase,
         events: Events,
     ) -> None:
-        self.settings = Settings()
+        self.chunker = Chunker(memory.symbols, stack, rete, rules, events)
+        self.settings = self.chunker.settings
         self._memory = memory
         self._stack = stack
         self._rete = rete
         self._agenda = agenda
 
     def restart(self) -> None:
-        """Hear that working memory has been emptied."""
+        self.chunker.restart()
 
-    def justify(self, level: i64, made: list[Preference], first: i64) -> None:
+    def justifications(self) -> list[tuple[str, Rule]]:
+        """The justifications that support something now, as rules without variables."""
+        made: dict[Instantiation, list[Preference]] = {}
+        for identifier in reachable([goal.state for goal in self._stack.goals()]):
+            for preference in [it for wme in identifier.records() for it in wme.preferences()]:
+                maker = preference.instantiation
+                if maker is not None and maker.production is None and maker.status == FIRED:
+                    if not preference.architectural:
+                        made.setdefault(maker, []).append(preference)
+        return [
+            (
+                f"justify{number}" if maker.basis is None else maker.basis.name,
+                Rule(
+                    tuple([element_for(it, own_name) for it in reversed(maker.token.matched())]),
+                    tuple([action_for(it, own_name) for it in made[maker]]),
+                ),
+            )
+            for number, maker in enumerate(made, 1)
+        ]
+
+    def justify(self, maker: Instantiation, made: list[Preference], first: i64) -> None:
         """Add clones to `made` for the results among the preferences from `first` on.
 
         A clone may in turn be a result of the state above, and so on up the stack.
         """
         new = made[first:]
-        while level > 1:
-            results = self._find(level, new)
+        while maker.level > 1:
+            goal = self._stack.at(maker.level)
+            results = self._find(maker.level, new)
             if not results:
                 return
-            justification = self._backtrace(level, results)
-            if justification is not None:
-                new = [_clone(result, justification) for result in results]
+            support: Instantiation | None = None
+            traced = _distinct(results)
+            if not self.chunker.is_on() or self.chunker.admits(maker):
+                mark, add_osk = self._memory.new_mark(), self.settings.add_osk.on
+                support = self._support(maker, Backtrace(goal, traced, mark, add_osk))
             for result in results:
                 if result.o_supported and (result.wme is not None or not result.is_superseded()):
-                    self._stack.at(level).results.append(result)
-            if justification is None:
+                    goal.results.append(result)
+            if support is None:
                 return
-            self._rete.watch(justification)
+            new = [result.clone for result in traced if result.clone is not None]
             for clone in new:
-                if clone.o_supported or justification.status == FIRED:
+                if clone.o_supported or support.status == FIRED:
                     made.append(clone)
-            level = justification.level
+            maker = support
+
+    def _support(self, maker: Instantiation, backtrace: Backtrace) -> Instantiation | None:
+        """The justification or the chunk's match that takes over the results, with their clones."""
+        results = backtrace.results
+        if not backtrace.grounds:
+            if self.chunker.is_on():
+                self.chunker.refuse(UNGROUNDED)
+            return None
+        if not self.chunker.is_on():
+            justification = self._justification(backtrace.grounds, backtrace)
+            for result in results:
+                _clone(result, justification, None)
+            return justification
+        for result in results:
+            result.was_lifted = result.identifier.level >= maker.level
+        lesson = self.chunker.learn(maker, backtrace)
+        chunk = lesson.chunk
+        # A rule in a value table gives its preference without firing.
+        if lesson.is_duplicate or (chunk is not None and chunk.plan.is_tabled):
+            return None
+        support = None if chunk is None else self.chunker.first_match(lesson, chunk)
+        if support is None:
+            wmes = dict.fromkeys([wme for _, wme in lesson.basis.matches])
+            support = self._justification(list(wmes), backtrace)
+        else:
+            self._agenda.inhibit(support)
+            self._classify(support, results)
+        support.basis = lesson.basis
+        for result, fact in zip(results, lesson.draft.actions, strict=True):
+            _clone(result, support, lesson.writer.makes[fact])
+        return support
 
     def _find(self, level: i64, new: list[Preference]) -> list[Preference]:
         """The new preferences for higher states, and those for all that they link to there."""
@@ -106,57 +147,25 @@ class Results:
             results.extend(found)
         return results
 
-    def _backtrace(self, level: i64, results: list[Preference]) -> Instantiation | None:
-        """The justification: what the reasoning behind the results tested in higher states."""
-        mark = self._memory.new_mark()
-        grounds: list[Wme] = []
-        gates: list[Gate] = []
-        unexplored = [result.instantiation for result in results]
-        while unexplored:
-            instantiation = unexplored.pop()
-            if instantiation is None or instantiation.mark == mark:
-                continue
-            instantiation.mark = mark
-            if instantiation.negations is not None:
-                gates.extend(instantiation.negations)
-            token: Token | None = instantiation.token
-            while token is not None:
-                wme = token.wme
-                if wme is None:
-                    if isinstance(token, Gate):
-                        gates.append(token)
-                elif wme.mark != mark and wme.identifier.level > 0:
-                    wme.mark = mark
-                    if wme.identifier.level < level:
-                        grounds.append(wme)
-                        wme.identifier.mark = mark
-                        if isinstance(wme.value, Identifier):
-                            wme.value.mark = mark
-                    elif (trace := made_at(wme.source, level)) is not None:
-                        unexplored.append(trace.instantiation)
-                        if isinstance(trace, Selection):
-                            for reason in trace.reasons:
-                                if (local := made_at(reason, level)) is not None:
-                                    unexplored.append(local.instantiation)
-                token = token.parent
-        if not grounds:
-            return None
-        justification = self._justification(grounds, results)
-        if gates:
-            justification.negations = [copy_gate(it) for it in gates if _is_grounded(it, mark)]
-        return justification
-
-    def _justification(self, grounds: list[Wme], results: list[Preference]) -> Instantiation:
+    def _justification(self, grounds: list[Wme], backtrace: Backtrace) -> Instantiation:
+        """What the reasoning behind the results tested in higher states, as an instantiation."""
         token = self._rete.chain(grounds)
         level = token.level or max([wme.identifier.level for wme in grounds])
         justification = Instantiation(None, token, level)
         justification.status = FIRED
-        operator = self._agenda.tested_operator(token)
-        if operator is not None:
-            justification.o_supported = all(
-                applies(operator, result.identifier, self._proposes(result)) for result in results
-            )
+        self._classify(justification, backtrace.results)
+        if backtrace.gates:
+            gates = backtrace.gates
+            justification.negations = [copy_gate(it) for it in gates if backtrace.is_grounded(it)]
+        self._rete.watch(justification)
         return justification
+
+    def _classify(self, support: Instantiation, results: list[Preference]) -> None:
+        support.fired_at = self._memory.sources_replaced
+        operator = self._agenda.tested_operator(support.token)
+        support.o_supported = operator is not None and all(
+            applies(operator, result.identifier, self._proposes(result)) for result in results
+        )
 
     def _proposes(self, result: Preference) -> bool:
         return result.attribute is self._memory.operator and result.kind == ACCEPTABLE
@@ -175,21 +184,20 @@ def _lift_symbol(symbol: Symbol | None, level: i64, mark: i64, lifted: list[Iden
             lifted.append(symbol)
 
 
-def _is_grounded(gate: Gate, mark: i64) -> bool:
-    """Whether a negation is about identifiers that the grounds mention."""
-    for root in gate.step.roots:
-        subject = None if gate.parent is None else root.read(gate.parent)
-        if not isinstance(subject, Identifier) or subject.mark != mark:
-            return False
-    return True
+def _distinct(results: list[Preference]) -> list[Preference]:
+    """Of results that say the same, the first."""
+    if len(results) == 1:
+        return results
+    distinct: dict[object, Preference] = {}
+    for it in results:
+        distinct.setdefault((it.identifier, it.attribute, it.value, it.kind, it.referent), it)
+    return list(distinct.values())
 
 
-def _clone(result: Preference, justification: Instantiation) -> Preference:
-    clone = Preference(
-        result.kind, result.identifier, result.attribute, result.value, justification
+def _clone(result: Preference, support: Instantiation, action: Make | None) -> None:
+    result.clone = clone = Preference(
+        result.kind, result.identifier, result.attribute, result.value, support, action
     )
     clone.referent = result.referent
     clone.o_supported = result.kind == REJECT and result.o_supported
-    justification.support(clone)
-    result.clone = clone
-    return clone
+    support.support(clone)

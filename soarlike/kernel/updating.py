@@ -88,6 +88,8 @@ class Updater:
         while wme is not None:
             wme.queued = False
             if wme.first_preference is not None and (source := memory.support(wme)) is not None:
+                if wme.source is not None and wme.source is not source:
+                    memory.replace_source(wme, wme.source)
                 wme.source = source
                 wme.queued = wme.timetag == 0
             elif wme.timetag:
@@ -160,6 +162,8 @@ class Updater:
         # No result is traced through the top state, and its history would grow for ever.
         if identifier.level <= 1:
             wme.source = None
+            if wme.former is not None:
+                wme.former = None
         if wme.dependent is not None:
             self._note_stale(wme.dependent)
             wme.dependent = None

@@ -78,6 +78,11 @@ class Agenda:
         instantiation.next_match = token.first_match
         token.first_match = instantiation
 
+    def inhibit(self, instantiation: Instantiation) -> None:
+        """Count a new match as one that has fired."""
+        instantiation.status = FIRED
+        self.at(instantiation.level).firings(instantiation.o_supported).count_out()
+
     def unmatch(self, instantiation: Instantiation, by_negation: bool) -> None:
         pending = self.at(instantiation.level)
         if instantiation.status == MATCHED:

@@ -57,7 +57,8 @@ class Planner:
         plan = Plan(shape)
         flags = shape.rule.flags
         scope = _Scope(0, {})
-        for step, blank in self._conditions(shape.rule.conditions, scope, plan):
+        plan.conditions = order(shape.rule.conditions, scope.sites, self.multi_valued)
+        for step, blank in self._conditions(plan.conditions, scope, plan):
             plan.steps.append(step)
             plan.blanks.append(blank.index if isinstance(blank, Blank) else -1)
         plan.variables = {it.name: self._at(site, scope) for it, site in scope.sites.items()}
@@ -95,11 +96,11 @@ class Planner:
         return self._locations.setdefault(relative, Location(*relative))
 
     def _conditions(
-        self, conditions: Sequence[Condition], scope: _Scope, plan: Plan
+        self, conditions: Sequence[Condition | IsIdentifier], scope: _Scope, plan: Plan
     ) -> list[tuple[Step, Term | None]]:
         """The steps in order, each with the constant that it wants as its value."""
         steps: list[tuple[Step, Term | None]] = []
-        for condition in order(conditions, scope.sites, self.multi_valued):
+        for condition in conditions:
             if isinstance(condition, Negation):
                 steps.append((self._negation(condition, scope, plan), None))
                 scope.depth += 2
@@ -112,7 +113,8 @@ class Planner:
 
     def _negation(self, negation: Negation, scope: _Scope, plan: Plan) -> Step:
         inner = _Scope(scope.depth + 1, dict(scope.sites))
-        steps = self._conditions(negation.conditions, inner, plan)
+        ordered = order(negation.conditions, inner.sites, self.multi_valued)
+        steps = self._conditions(ordered, inner, plan)
         step = Step(None)
         step.negated = node = Node()
         for each, constant in steps:
@@ -213,6 +215,7 @@ class Planner:
             subject = operand(action.subject)
             effect = Effect(kind, subject, operand(action.attribute), operand(action.value))
             effect.referent = None if action.referent is None else operand(action.referent)
+            effect.action = action
             plan.effects.append(effect)
             proposes = action.attribute == OPERATOR and action.mark == "+"
             if subject.location is not None and (subject.location, proposes) not in plan.written:

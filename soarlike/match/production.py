@@ -8,8 +8,9 @@ from mypy_extensions import i64
 
 from soarlike.errors import Place
 from soarlike.language.lexer import Value
-from soarlike.language.rules import Rule, Shape
+from soarlike.language.rules import Condition, Make, Rule, Shape
 from soarlike.match.network import Node
+from soarlike.match.ordering import IsIdentifier
 from soarlike.match.steps import Step
 from soarlike.match.tokens import Location
 from soarlike.memory.preferences import Instantiation
@@ -44,6 +45,7 @@ class Effect:
         self.attribute = attribute
         self.value = value
         self.referent: Operand | None = None
+        self.action: Make | None = None
 
 
 @final
@@ -52,6 +54,8 @@ class Plan:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
+        # Its conditions in the order that they are joined, and a step for each.
+        self.conditions: list[Condition | IsIdentifier] = []
         self.steps: list[Step] = []
         # For each step, the index of the constant that it wants, or -1.
         self.blanks: list[int] = []

@@ -224,6 +224,16 @@ class Rete(Walker):
                 waiter.next_of_token, token.first_waiter = token.first_waiter, waiter
             waiter = following
 
+    def matches(self, production: Production) -> list[Instantiation]:
+        found: list[Instantiation] = []
+        for token in self._tokens_at(trail(self._top.node, production)):
+            match = token.first_match
+            while match is not None:
+                if match.production is production:
+                    found.append(match)
+                match = match.next_match
+        return found
+
     def _tokens_at(self, nodes: list[Node]) -> list[Token]:
         tokens = [self._top]
         for node in nodes[1:]:

@@ -20,7 +20,7 @@ from soarlike.memory.symbols import IDENTIFIER, Symbol
 
 if TYPE_CHECKING:
     from soarlike.match.tokens import Token, Waiter
-    from soarlike.memory.preferences import Preference
+    from soarlike.memory.preferences import Instantiation, Preference
 
 # A list longer than this gets a dictionary beside it.
 SHORT: Final = 10
@@ -208,6 +208,7 @@ class Wme:
         self.first_preference: Preference | None = None
         # The preference that accounts for it, through which results are traced.
         self.source: Preference | None = None
+        self.former: FormerSource | None = None
         self.first_token: Token | None = None
         # The highest state whose goal dependency set holds it.
         self.dependent: Identifier | None = None
@@ -223,6 +224,13 @@ class Wme:
             preference = preference.next
         return preferences
 
+    def source_for(self, tester: Instantiation) -> Preference | None:
+        """The source that it had when an instantiation fired."""
+        source, former = self.source, self.former
+        while former is not None and former.until >= tester.fired_at:
+            source, former = former.source, former.earlier
+        return source
+
     def place(self) -> Place | None:
         """Where the rule that made it is written."""
         maker = None if self.source is None else self.source.instantiation
@@ -232,6 +240,14 @@ class Wme:
         plus = " +" if self.slot.holds_proposals else ""
         subject = f"{self.timetag}: {self.identifier.text()}"
         return f"({subject} ^{self.attribute.spelling()} {self.value.spelling()}{plus})"
+
+
+@final
+class FormerSource:
+    def __init__(self, source: Preference, until: i64, earlier: FormerSource | None) -> None:
+        self.source = source
+        self.until = until
+        self.earlier = earlier
 
 
 @final

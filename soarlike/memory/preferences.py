@@ -10,6 +10,8 @@ from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol
 
 if TYPE_CHECKING:
+    from soarlike.language.rules import Make
+    from soarlike.learn.chunking.basis import Basis
     from soarlike.match.production import Production
     from soarlike.match.tokens import Gate, Token
 
@@ -36,6 +38,7 @@ UNARY: Final = {
     "=": INDIFFERENT,
 }
 BINARY: Final = {">": BETTER, "<": WORSE, "=": BINARY_INDIFFERENT}
+MARKS: Final = {NUMERIC: "=", **{kind: mark for it in (UNARY, BINARY) for mark, kind in it.items()}}
 
 # The life of an instantiation.
 MATCHED: Final = 0
@@ -52,6 +55,7 @@ class Preference:
         attribute: Symbol,
         value: Symbol,
         instantiation: Instantiation | None,
+        action: Make | None = None,
     ) -> None:
         self.kind = kind
         self.identifier = identifier
@@ -59,6 +63,7 @@ class Preference:
         self.value = value
         self.referent: Symbol | None = None
         self.instantiation = instantiation
+        self.action = action
         self.o_supported = False
         # Input and the architecture's own elements are beyond the reach of rejects.
         self.architectural = False
@@ -70,6 +75,8 @@ class Preference:
         self.sibling: Preference | None = None
         # If it is a result, its copy that the justification supports.
         self.clone: Preference | None = None
+        # Whether it was local before it became a part of a result. Only chunking notes this.
+        self.was_lifted = False
 
     def removes(self) -> bool:
         """Whether it acts once, on the other preferences, instead of joining them."""
@@ -109,6 +116,10 @@ class Instantiation:
         self.next_match: Instantiation | None = None
         # A justification's negated conditions.
         self.negations: list[Gate] | None = None
+        # What chunking makes of it, where that does not follow from its rule.
+        self.basis: Basis | None = None
+        # How many sources of elements had been replaced when it fired.
+        self.fired_at: i64 = 0
         self.in_dependency_set = False
         self.mark: i64 = 0
 
@@ -119,3 +130,12 @@ class Instantiation:
         else:
             preference.sibling = self.first_made
             self.first_made = preference
+
+
+def made_at(preference: Preference | None, level: i64) -> Preference | None:
+    """The preference, or its clone, that an instantiation at this level supports."""
+    while preference is not None and preference.instantiation is not None:
+        if preference.instantiation.level == level:
+            return preference
+        preference = preference.clone
+    return None

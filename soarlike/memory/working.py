@@ -10,7 +10,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
+from soarlike.memory.elements import FormerSource, Identifier, Proposal, Slot, Wme
 from soarlike.memory.links import Links
 from soarlike.memory.preferences import ACCEPTABLE, REJECT, REQUIRE, Preference
 from soarlike.memory.symbols import STRING, Symbol, SymbolTable
@@ -25,6 +25,7 @@ class WorkingMemory:
         self._last_changed: Wme | None = None
         self.timetags: i64 = 0
         self.marks: i64 = 0
+        self.sources_replaced: i64 = 0
         self.operator = self.symbols.string("operator")
         # Keys of slots that no rule can spell.
         self.proposal_key = Symbol(STRING, "operator", 0.0)
@@ -162,8 +163,17 @@ class WorkingMemory:
         self.first_changed = self._last_changed = None
         return first
 
+    def replace_source(self, wme: Wme, old: Preference) -> None:
+        """Keep what earlier firings saw. No result is traced through the top state."""
+        if wme.identifier.level > 1 or old.was_lifted:
+            wme.former = FormerSource(old, self.sources_replaced, wme.former)
+            self.sources_replaced += 1
+
     def support(self, wme: Wme) -> Preference | None:
-        """The preference that puts an element in working memory, if the others allow it."""
+        """The preference that puts an element in working memory, if the others allow it.
+
+        Of several, it is the newest from the highest state.
+        """
         if wme.attribute is self.held_key:
             return None
         preference = wme.first_preference
@@ -176,8 +186,9 @@ class WorkingMemory:
                 return preference
             if preference.kind == REJECT:
                 rejected = not wme.slot.holds_proposals
-            elif found is None and (preference.kind == ACCEPTABLE or preference.kind == REQUIRE):
-                found = preference
+            elif preference.kind == ACCEPTABLE or preference.kind == REQUIRE:
+                if found is None or _level(preference) < _level(found):
+                    found = preference
             preference = preference.next
         return None if rejected else found
 
@@ -191,6 +202,10 @@ class Serial:
     def identifier(self, level: i64) -> Identifier:
         self.count += 1
         return Identifier(self.letter, self.count, level)
+
+
+def _level(preference: Preference) -> i64:
+    return 0 if preference.instantiation is None else preference.instantiation.level
 
 
 def _is_permanent(preference: Preference) -> bool:

@@ -1,0 +1,245 @@
+"""Decides whether a result earns a chunk, and puts the chunk in production memory."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from soarlike.decide.goals import Goal, GoalStack
+from soarlike.kernel.events import Events
+from soarlike.kernel.functions.registry import FUNCTIONS
+from soarlike.kernel.rulebase import RuleBase
+from soarlike.learn.chunking.backtrace import Backtrace
+from soarlike.learn.chunking.basis import Basis, basis_of
+from soarlike.learn.chunking.draft import Draft
+from soarlike.learn.chunking.identities import Analysis
+from soarlike.learn.chunking.records import Record
+from soarlike.learn.chunking.repair import dangling, repair
+from soarlike.learn.chunking.settings import NEVER, ChunkSettings
+from soarlike.learn.chunking.writing import Writer
+from soarlike.match.production import Production
+from soarlike.match.rete import Rete
+from soarlike.memory.preferences import Instantiation
+from soarlike.memory.symbols import SymbolTable
+from soarlike.settings import Settings, Switch
+
+LEARNED: Final = "Chunks learned"
+REPAIRED: Final = "Chunks that needed repair"
+NEGATED: Final = "Chunks that ignore a negation in the substate"
+DUPLICATE: Final = "Not learned: a duplicate"
+QUIESCENCE: Final = "Not learned: tested ^quiescence t"
+LOCAL_NEGATION: Final = "Not learned: a negation tested the substate"
+UNGROUNDED: Final = "Not learned: tested nothing in a higher state"
+UNLINKED: Final = "Not learned: could not be linked to a state"
+MAX_CHUNKS: Final = "Not learned: reached max-chunks"
+MAX_DUPES: Final = "Not learned: reached max-dupes"
+_COUNTS: Final = [
+    *(LEARNED, REPAIRED, NEGATED, DUPLICATE, QUIESCENCE),
+    *(LOCAL_NEGATION, UNGROUNDED, UNLINKED, MAX_CHUNKS, MAX_DUPES),
+]
+_IMPASSE_NAMES: Final = ("", "*Failure", "*Conflict", "*Tie", "*StateNoChange", "*OpNoChange")
+
+
+@final
+class Recording(Settings):
+    """The settings of the `explain` command."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.all = self.declare(Switch("all", False, "Keep the firings behind every chunk."))
+        self.justifications = self.declare(
+            Switch("justifications", False, "Record justifications too, while chunking is on.")
+        )
+        self.only_chunk_identities = self.declare(
+            Switch("only-chunk-identities", True, "List only the identities in the chunk.")
+        )
+        # The rules whose chunks are recorded in any case.
+        self.watched: dict[str, None] = {}
+
+
+@final
+class Lesson:
+    """The reasoning behind some results, summed up as a rule."""
+
+    def __init__(self, analysis: Analysis, draft: Draft, basis: Basis) -> None:
+        self.analysis = analysis
+        self.draft = draft
+        self.basis = basis
+        self.writer = Writer(draft, basis)
+        # Set if the rule has become a chunk, or duplicates one.
+        self.chunk: Production | None = None
+        self.is_duplicate = False
+
+
+@final
+class Chunker:
+    def __init__(
+        self, symbols: SymbolTable, stack: GoalStack, rete: Rete, rules: RuleBase, events: Events
+    ) -> None:
+        self.settings = ChunkSettings()
+        self.recording = Recording()
+        self.records: dict[str, Record] = {}
+        self.counts = dict.fromkeys(_COUNTS, 0)
+        self._symbols = symbols
+        self._stack = stack
+        self._rete = rete
+        self._rules = rules
+        self._events = events
+        self._restarts = 0
+        self._numbered = 0
+        # The decision cycle as Soar counts it, and how much has been learned in this phase.
+        self._cycle: i64 = 1
+        self._in_phase: i64 = 0
+        self._duplicates: dict[Production, int] = {}
+
+    def is_on(self) -> bool:
+        return self.settings.when.index != NEVER
+
+    def restart(self) -> None:
+        self._restarts += 1
+        self._cycle = 0
+        self.counts = dict.fromkeys(_COUNTS, 0)
+
+    def begin_phase(self, applying: bool) -> None:
+        cycle = self._events.decisions + (0 if applying else 1)
+        if cycle != self._cycle:
+            self._duplicates.clear()
+        self._cycle = cycle
+        self._in_phase = 0
+
+    def admits(self, maker: Instantiation) -> bool:
+        """Whether its results are traced. If not, they last only as long as their substate."""
+        rule = maker.production
+        if self._cycle != self._events.decisions:
+            self.begin_phase(True)
+        if self._in_phase >= self.settings.max_chunks.value:
+            if self._in_phase == self.settings.max_chunks.value:
+                self._in_phase += 1
+                self._events.observer.warned(
+                    f"warning: reached max-chunks ({self.settings.max_chunks.value}), "
+                    "so further results in this phase last only as long as their substates"
+                )
+            self.refuse(MAX_CHUNKS)
+        elif rule is not None and self._duplicates.get(rule, 0) >= self.settings.max_dupes.value:
+            self.counts[MAX_DUPES] += 1
+        else:
+            return True
+        return False
+
+    def refuse(self, reason: str) -> None:
+        self.counts[reason] += 1
+        if self.settings.warning_interrupt.on:
+            self._events.interruption = f"Chunking issue detected. {reason}."
+
+    def learn(self, maker: Instantiation, backtrace: Backtrace) -> Lesson:
+        """Sum up the reasoning, and add it as a chunk if that is wanted and safe."""
+        goal = backtrace.goal
+        analysis = Analysis(backtrace, self.settings, self._symbols, _literalizes)
+        draft = Draft(analysis)
+        is_chunk = self._is_wanted(goal) and self._is_sound(analysis, draft, goal)
+        basis = self._basis(maker)
+        basis.tested_quiescence = analysis.tested_quiescence
+        basis.tested_local_negation = draft.tested_local_negation
+        lesson = Lesson(analysis, draft, basis)
+        basis.name = self._name(basis, goal, is_chunk)
+        if is_chunk:
+            self._add(lesson, maker)
+        if lesson.chunk is not None or (self.recording.justifications.on and not is_chunk):
+            self._record(lesson, maker, goal)
+        return lesson
+
+    def _is_wanted(self, goal: Goal) -> bool:
+        above = goal.parent
+        while above is not None and above.is_bottom:
+            above.is_bottom = False
+            above = above.parent
+        return self.settings.allows(goal.state) and (
+            goal.is_bottom or not self.settings.bottom_only.on
+        )
+
+    def _is_sound(self, analysis: Analysis, draft: Draft, goal: Goal) -> bool:
+        if analysis.tested_quiescence:
+            self.counts[QUIESCENCE] += 1
+            return False
+        if draft.tested_local_negation and not self.settings.local_negations.on:
+            self.refuse(LOCAL_NEGATION)
+            return False
+        loose = dangling(draft, goal.level)
+        is_linked = not loose or (repair(draft, loose, goal) and not dangling(draft, goal.level))
+        if loose:
+            self.refuse(REPAIRED if is_linked else UNLINKED)
+        return is_linked
+
+    def _basis(self, maker: Instantiation) -> Basis:
+        older = basis_of(maker)
+        record = self.records.get(older.name)
+        basis = Basis("")
+        basis.ancestor = older.ancestor if record is None else record.ancestor
+        basis.generation = (older.generation if record is None else record.generation) + 1
+        return basis
+
+    def _name(self, basis: Basis, goal: Goal, is_chunk: bool) -> str:
+        prefix = "chunk" if is_chunk else "justify"
+        self._in_phase += 1 if is_chunk else 0
+        stem = prefix
+        if self.settings.naming.index == 0:
+            generation = f"x{basis.generation}" if basis.generation > 1 else ""
+            # Soar names the impasse that the superstate serves, not the one that the chunk ends.
+            impasse = "" if goal.parent is None else _IMPASSE_NAMES[goal.parent.impasse]
+            run = f"{self._restarts + 1}-" if self._restarts else ""
+            stem = f"{prefix}{generation}*{basis.ancestor}{impasse}*t{run}{self._cycle}-"
+        else:
+            self._numbered += 1
+        number = max(self._in_phase, 1) if self.settings.naming.index == 0 else self._numbered
+        while f"{stem}{number}" in self._rules.by_name or f"{stem}{number}" in self.records:
+            number += 1
+        return f"{stem}{number}"
+
+    def _add(self, lesson: Lesson, maker: Instantiation) -> None:
+        rules, name = self._rules, lesson.basis.name
+        twin = rules.add(rules.reader.define(name, lesson.writer.rule, None))
+        if twin is not None:
+            lesson.is_duplicate = True
+            self.counts[DUPLICATE] += 1
+            if twin.name in self.records:
+                self.records[twin.name].duplicates += 1
+            if maker.production is not None:
+                self._duplicates[maker.production] = self._duplicates.get(maker.production, 0) + 1
+            return
+        lesson.chunk = rules.by_name[name]
+        self.counts[LEARNED] += 1
+        self.counts[NEGATED] += 1 if lesson.basis.tested_local_negation else 0
+        self._events.observer.learned(lesson.chunk)
+        if self.settings.interrupt.on:
+            self._events.interruption = f"Learned a new rule: {name}."
+
+    def _record(self, lesson: Lesson, maker: Instantiation, goal: Goal) -> None:
+        basis = lesson.basis
+        record = Record(basis.name, basis.ancestor, basis.generation, lesson.writer.rule)
+        record.is_chunk = lesson.chunk is not None
+        record.decision, record.state = self._cycle, goal.description()
+        record.base = basis_of(maker).name
+        record.summarize(lesson.analysis, lesson.draft, lesson.writer)
+        self.records[record.name] = record
+        if self.recording.all.on or basis.ancestor in self.recording.watched:
+            record.detail(lesson.analysis, lesson.draft)
+            if self.settings.explain_interrupt.on:
+                self._events.interruption = f"Learned a rule that is recorded: {record.name}."
+
+    def first_match(self, lesson: Lesson, chunk: Production) -> Instantiation | None:
+        """The new chunk's match of the very elements that it was learned from."""
+        wanted = {wme for _, wme in lesson.basis.matches}
+        for match in self._rete.matches(chunk):
+            if all(it in wanted or it.identifier.level == 0 for it in match.token.matched()):
+                locations = chunk.plan.variables
+                if all(
+                    locations[name].read(match.token) is term.symbol
+                    for name, term in lesson.writer.bindings.items()
+                ):
+                    return match
+        return None
+
+
+def _literalizes(name: str) -> bool:
+    return FUNCTIONS[name].literalizes

@@ -1,0 +1,81 @@
+"""Walks back from a substate's results to what their reasoning tested in higher states."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from soarlike.decide.goals import Goal
+from soarlike.match.tokens import Gate, Token
+from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.preferences import PROHIBIT, Instantiation, Preference, Selection, made_at
+
+
+@final
+class Backtrace:
+    def __init__(self, goal: Goal, results: list[Preference], mark: i64, add_osk: bool) -> None:
+        self.goal = goal
+        self.results = results
+        # The firings behind the results, each once.
+        self.instantiations: list[Instantiation] = []
+        # The elements of higher states that they tested, each once.
+        self.grounds: list[Wme] = []
+        self.gates: list[Gate] = []
+        self._mark = mark
+        self._add_osk = add_osk
+        for result in results:
+            self._reach(result)
+        index: i64 = 0
+        while index < len(self.instantiations):
+            self._explore(self.instantiations[index])
+            index += 1
+
+    def is_grounded(self, gate: Gate) -> bool:
+        """Whether a negation is about identifiers that the grounds mention."""
+        for root in gate.step.roots:
+            subject = None if gate.parent is None else root.read(gate.parent)
+            if not isinstance(subject, Identifier) or subject.mark != self._mark:
+                return False
+        return True
+
+    def _reach(self, preference: Preference | None) -> None:
+        instantiation = None if preference is None else preference.instantiation
+        if instantiation is not None and instantiation.mark != self._mark:
+            instantiation.mark = self._mark
+            self.instantiations.append(instantiation)
+
+    def _explore(self, instantiation: Instantiation) -> None:
+        if instantiation.negations is not None:
+            self.gates.extend(instantiation.negations)
+        token: Token | None = instantiation.token
+        while token is not None:
+            if token.wme is not None:
+                self._follow(token.wme, instantiation)
+            elif isinstance(token, Gate):
+                self.gates.append(token)
+            token = token.parent
+        if instantiation.basis is not None:
+            for wme in instantiation.basis.copied:
+                self._follow(wme, instantiation)
+        chosen = self.goal.last_selection
+        if chosen is not None and chosen.instantiation is instantiation:
+            self._reach_reasons(chosen)
+
+    def _follow(self, wme: Wme, tester: Instantiation) -> None:
+        level = wme.identifier.level
+        if level >= self.goal.level:
+            trace = made_at(wme.source_for(tester), self.goal.level)
+            self._reach(trace)
+            if isinstance(trace, Selection):
+                self._reach_reasons(trace)
+        elif level > 0 and wme.mark != self._mark:
+            wme.mark = wme.identifier.mark = self._mark
+            self.grounds.append(wme)
+            if isinstance(wme.value, Identifier):
+                wme.value.mark = self._mark
+
+    def _reach_reasons(self, selection: Selection) -> None:
+        for reason in selection.reasons:
+            if self._add_osk or reason.kind == PROHIBIT:
+                self._reach(made_at(reason, self.goal.level))

@@ -1,0 +1,99 @@
+"""What `explain` keeps of how a chunk came about. It holds nothing of working memory."""
+
+from __future__ import annotations
+
+from typing import final
+
+from soarlike.language.rules import Action, Condition, Element, Negation, Rule
+from soarlike.learn.chunking.draft import Draft
+from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
+from soarlike.learn.chunking.writing import Writer
+
+
+@final
+class ConditionRecord:
+    def __init__(self, element: Element, matched: str, is_ground: bool, maker: int) -> None:
+        self.element = element
+        self.matched = matched
+        self.is_ground = is_ground
+        # The number of the firing that made the element, or 0.
+        self.maker = maker
+
+
+@final
+class FiringRecord:
+    def __init__(self, number: int, rule: str) -> None:
+        self.number = number
+        self.rule = rule
+        self.conditions: list[ConditionRecord] = []
+        # Each with whether the chunk could keep it.
+        self.negations: list[tuple[Negation, bool]] = []
+        self.actions: list[Action] = []
+        # For each variable: its value, its variable in the chunk or "", and whether it is literal.
+        self.variables: dict[str, tuple[str, str, bool]] = {}
+
+
+@final
+class Record:
+    """Every chunk has a summary. Only one that `explain` was asked to record has its firings."""
+
+    def __init__(self, name: str, ancestor: str, generation: int, rule: Rule) -> None:
+        self.name = name
+        self.ancestor = ancestor
+        self.generation = generation
+        self.rule = rule
+        self.is_chunk = True
+        self.decision = 0
+        self.state = ""
+        self.base = ""
+        self.origins: list[tuple[Condition, str]] = []
+        # How often each rule fired in the reasoning.
+        self.rules: dict[str, int] = {}
+        # The tests that conditions in the substate handed to the chunk, each with its rule.
+        self.constraints: list[tuple[str, str]] = []
+        self.tested_local_negation = False
+        self.duplicates = 0
+        self.firings: list[FiringRecord] = []
+
+    def summarize(self, analysis: Analysis, draft: Draft, writer: Writer) -> None:
+        self.origins = writer.origins
+        self.tested_local_negation = draft.tested_local_negation
+        for firing in analysis.firings:
+            self.rules[firing.basis.name] = self.rules.get(firing.basis.name, 0) + 1
+        for constraint in draft.inherited:
+            left, *right = [
+                _variable(it, draft) or it.symbol.spelling()
+                for it in [constraint.left, *constraint.right]
+            ]
+            closer = [">>"] if constraint.relation == "<<" else []
+            text = " ".join([left, constraint.relation, *right, *closer])
+            self.constraints.append((text, constraint.source.firing.basis.name))
+
+    def detail(self, analysis: Analysis, draft: Draft) -> None:
+        numbers = {firing: number for number, firing in enumerate(analysis.firings, 1)}
+        for firing, number in numbers.items():
+            record = FiringRecord(number, firing.basis.name)
+            record.conditions = [_condition(it, numbers) for it in firing.tested]
+            for negation, gate in firing.basis.negations:
+                record.negations.append((negation, analysis.backtrace.is_grounded(gate)))
+            production = firing.instantiation.production
+            if production is not None:
+                record.actions = list(production.rule().actions)
+            for name, identity in {**firing.bound, **firing.created}.items():
+                record.variables[name] = (
+                    identity.symbol.spelling(),
+                    _variable(identity, draft),
+                    identity.root().is_literal,
+                )
+            self.firings.append(record)
+
+
+def _condition(tested: Tested, numbers: dict[Firing, int]) -> ConditionRecord:
+    maker = 0 if tested.maker is None else numbers.get(tested.maker, 0)
+    matched = "(" + tested.wme.text().partition(" ")[2]
+    return ConditionRecord(tested.element, matched, tested.is_ground, maker)
+
+
+def _variable(identity: Identity, draft: Draft) -> str:
+    term = draft.variables.get(identity.root())
+    return "" if term is None else term.name
