@@ -185,8 +185,7 @@ class Chunker:
         stem = prefix
         if self.settings.naming.index == 0:
             generation = f"x{basis.generation}" if basis.generation > 1 else ""
-            # Soar names the impasse that the superstate serves, not the one that the chunk ends.
-            impasse = "" if goal.parent is None else _IMPASSE_NAMES[goal.parent.impasse]
+            impasse = _IMPASSE_NAMES[goal.impasse if goal.level > 2 else 0]  # as Soar has it
             run = f"{self._restarts + 1}-" if self._restarts else ""
             stem = f"{prefix}{generation}*{basis.ancestor}{impasse}*t{run}{self._cycle}-"
         else:

@@ -14,7 +14,7 @@ from soarlike.kernel.rulebase import RuleBase
 from soarlike.learn.chunking.basis import note_copies
 from soarlike.match.production import Effect, Operand, Production
 from soarlike.match.rete import Rete
-from soarlike.memory.elements import Identifier
+from soarlike.memory.elements import COPY, Identifier
 from soarlike.memory.preferences import (
     ACCEPTABLE,
     BINARY_INDIFFERENT,
@@ -116,6 +116,7 @@ class Firer:
     def _make_copies(self, operand: Operand, maker: Instantiation) -> None:
         first = len(self._made) - 1
         for subject, attribute, value in self._scene.copies:
+            subject.learning = COPY
             self._make(Preference(ACCEPTABLE, subject, attribute, value, maker), maker)
         self._scene.copies.clear()
         location = operand.arguments[0].location if operand.function == "deep-copy" else None

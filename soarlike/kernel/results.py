@@ -15,7 +15,7 @@ from soarlike.learn.chunking.backtrace import Backtrace
 from soarlike.learn.chunking.basis import action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import COPY, Identifier, Wme
 from soarlike.memory.preferences import ACCEPTABLE, FIRED, REJECT, Instantiation, Preference
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory, reachable
@@ -105,8 +105,11 @@ class Results:
             result.was_lifted = result.identifier.level >= maker.level
         lesson = self.chunker.learn(maker, backtrace)
         chunk = lesson.chunk
-        # A rule in a value table gives its preference without firing.
-        if lesson.is_duplicate or (chunk is not None and chunk.plan.is_tabled):
+        if lesson.is_duplicate:  # the older chunk gives these results
+            for result in results:
+                result.is_void = result.wme is None
+            return None
+        if chunk is not None and chunk.plan.is_tabled:  # it gives its preference without firing
             return None
         support = None if chunk is None else self.chunker.first_match(lesson, chunk)
         if support is None:
@@ -178,8 +181,9 @@ def _lift(result: Preference, level: i64, mark: i64, lifted: list[Identifier]) -
 
 
 def _lift_symbol(symbol: Symbol | None, level: i64, mark: i64, lifted: list[Identifier]) -> None:
-    if isinstance(symbol, Identifier) and symbol.level >= level:
-        if symbol.mark != mark and not symbol.is_state:
+    """Soar leaves a deep copy at its first level, so each new link to it returns it again."""
+    if isinstance(symbol, Identifier) and (symbol.level >= level or symbol.learning == COPY):
+        if symbol.mark != mark:
             symbol.mark = mark
             lifted.append(symbol)
 

@@ -75,6 +75,8 @@ class Preference:
         self.sibling: Preference | None = None
         # If it is a result, its copy that the justification supports.
         self.clone: Preference | None = None
+        # Set for a result that is dropped, because a chunk that exists would give the same.
+        self.is_void = False
         # Whether it was local before it became a part of a result. Only chunking notes this.
         self.was_lifted = False
 
@@ -83,8 +85,9 @@ class Preference:
         return self.kind == REJECT and self.o_supported
 
     def is_superseded(self) -> bool:
-        """Whether a clone does all that it would, for longer."""
-        return self.clone is not None and (self.clone.o_supported or self.clone.is_superseded())
+        """Whether a clone, or an older chunk, does all that it would."""
+        clone = self.clone
+        return self.is_void or (clone is not None and (clone.o_supported or clone.is_superseded()))
 
 
 @final

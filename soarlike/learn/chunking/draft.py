@@ -140,8 +140,6 @@ class Draft:
         if not known[0].is_variable:
             if relation not in _MIRRORED or not known[1].is_variable:
                 return
-            if constraint.source.is_ground:
-                return
             relation = _MIRRORED[relation]
             known.reverse()
         if _constrain(known[0], relation, known[1:]) and not constraint.source.is_ground:

@@ -6,6 +6,7 @@ duplicate, whatever the order of the firings behind each.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import final
 
 from soarlike.language.rules import (
@@ -17,16 +18,14 @@ from soarlike.language.rules import (
     Expression,
     IsState,
     Make,
-    Negation,
     Rule,
-    Term,
     Test,
     Variable,
-    elements,
-    equated,
 )
 from soarlike.learn.chunking.basis import Basis
+from soarlike.learn.chunking.colouring import colour, fact_key, test_key
 from soarlike.learn.chunking.draft import Absence, Draft, Fact, Part
+from soarlike.learn.chunking.negations import rewrite
 from soarlike.learn.chunking.repair import is_state
 from soarlike.memory.elements import Identifier
 
@@ -42,7 +41,7 @@ class Writer:
         self._basis = basis
         self._counts: dict[str, int] = {}
         self._constrained: set[Part] = set()
-        _colour(draft)
+        colour(draft)
         self._write_conditions(draft)
         self._write_negations(draft.absences)
         subjects = [fact.subject for fact in draft.actions]
@@ -76,62 +75,24 @@ class Writer:
             self.bindings.update({it.name: it for it in fact.terms() if it.is_variable})
 
     def _write_negations(self, absences: list[Absence]) -> None:
-        distinct: dict[str, Absence] = {}
+        """As in Soar, two negations are one only if their own variables had the same names."""
+        distinct: dict[tuple[str, str], Absence] = {}
         for absence in absences:
-            distinct.setdefault(repr(self._negation(absence, "")), absence)
+            form = repr(rewrite(absence, _numbered, lambda _, count: str(count)))
+            distinct.setdefault((form, repr(rewrite(absence, _numbered, _as_written))), absence)
         for number, key in enumerate(sorted(distinct), 1):
             absence = distinct[key]
-            negation = self._negation(absence, str(number))
+            negation = rewrite(absence, self._variable, partial(_unique, number))
             self.origins.append((negation, absence.origin))
-            self._basis.negations.append((negation, absence.gate))
-
-    def _negation(self, absence: Absence, tag: str) -> Negation:
-        """The negation in the chunk's terms, with this tag in the names of its own variables.
-
-        With no tag, it has no names that could differ between equal chunks.
-        """
-        own: dict[str, Variable] = {}
-        equal = {it for each in elements([absence.negation]) for it in equated(each.tests)}
-
-        def term(it: Term) -> Term | None:
-            if not isinstance(it, Variable):
-                return it
-            part = absence.terms.get(it.name)
-            if part is not None and not part.is_variable:
-                return Constant(part.symbol.value)
-            if part is not None and part.is_bound:
-                return self._variable(part) if tag else Variable(str(part.number))
-            if part is not None and it not in equal:
-                return None  # a comparison with something that the chunk knows nothing of
-            return own.setdefault(it.name, Variable(f"<n{tag}*{len(own) + 1}>"))
-
-        def tests(these: tuple[Test, ...]) -> tuple[Test, ...]:
-            kept: list[Test] = []
-            for test in these:
-                operands = tuple([it for it in map(term, test.operands) if it is not None])
-                if len(operands) == len(test.operands):
-                    kept.append(Test(test.relation, operands))
-            return tuple(kept)
-
-        def condition(it: Condition) -> Condition:
-            if isinstance(it, Negation):
-                return Negation(tuple([condition(each) for each in it.conditions]))
-            subject = term(it.subject)
-            if not isinstance(subject, Variable):
-                subject = own.setdefault(it.subject.name, Variable(f"<n{tag}*{len(own) + 1}>"))
-            if isinstance(it, IsState):
-                return IsState(subject)
-            on_subject = tests(it.subject_tests)
-            return Element(subject, on_subject, tests(it.attribute), tests(it.value), it.acceptable)
-
-        return Negation(tuple([condition(it) for it in absence.negation.conditions]))
+            kept = rewrite(absence, self._variable, _as_written)
+            self._basis.negations.append((kept, absence.gate))
 
     def _tests(self, term: Part) -> tuple[Test, ...]:
         """A variable's constraints stand where it first appears."""
         tests = [Test("=", (self._term(term),))]
         if term.tests and term not in self._constrained:
             self._constrained.add(term)
-            for relation, operands in sorted(term.tests, key=_test_key):
+            for relation, operands in sorted(term.tests, key=test_key):
                 ordered = sorted(operands, key=lambda it: it.colour)
                 tests.append(Test(relation, tuple([self._term(it) for it in ordered])))
         return tuple(tests)
@@ -153,6 +114,19 @@ class Writer:
         return Variable(term.name)
 
 
+def _numbered(term: Part) -> Variable:
+    return Variable(f"#{term.number}")
+
+
+def _as_written(name: str, _: int) -> str:
+    """The name that a negation's own variable had, in a form that no other variable can have."""
+    return name.strip("<>")
+
+
+def _unique(negation: int, _: str, count: int) -> str:
+    return f"<n{negation}*{count}>"
+
+
 def _letter(term: Part) -> str:
     return str(term.symbol.value).lower() if isinstance(term.symbol, Identifier) else "c"
 
@@ -160,7 +134,7 @@ def _letter(term: Part) -> str:
 def _depth_first(facts: list[Fact], roots: list[Part]) -> list[Fact]:
     """The facts by subject, each subject after the one that leads to it."""
     by_subject: dict[Part, list[Fact]] = {}
-    for fact in sorted(facts, key=_fact_key):
+    for fact in sorted(facts, key=fact_key):
         by_subject.setdefault(fact.subject, []).append(fact)
     ordered: list[Fact] = []
     waiting = roots[::-1]
@@ -170,57 +144,3 @@ def _depth_first(facts: list[Fact], roots: list[Part]) -> list[Fact]:
         for fact in reversed(group):
             waiting += [fact.value, fact.attribute]
     return ordered
-
-
-def _fact_key(fact: Fact) -> tuple[int, int, int, str, int]:
-    referent = -1 if fact.referent is None else fact.referent.colour
-    return fact.attribute.colour, fact.value.colour, fact.subject.colour, fact.mark, referent
-
-
-def _test_key(test: tuple[str, list[Part]]) -> tuple[str, list[int]]:
-    return test[0], sorted([it.colour for it in test[1]])
-
-
-def _colour(draft: Draft) -> None:
-    """Colour refinement: terms end with one colour only if no fact tells them apart."""
-    facts = [*draft.conditions, *draft.actions]
-    terms = list(dict.fromkeys([term for fact in facts for term in fact.terms()]))
-    known = set(terms)
-    for term in terms:
-        for other in [*term.arguments, *[it for _, operands in term.tests for it in operands]]:
-            if other not in known:
-                known.add(other)
-                terms.append(other)
-    looks = [_look(term) for term in terms]
-    ranks = {look: rank for rank, look in enumerate(sorted(set(looks)))}
-    for term, look in zip(terms, looks, strict=True):
-        term.colour = ranks[look]
-    count = len(ranks)
-    while count < len(terms):
-        roles: dict[Part, list[tuple[int, tuple[int, int, int, str, int]]]] = {}
-        for index, fact in enumerate(facts):
-            key = _fact_key(fact)
-            for position, term in enumerate(fact.terms(), 4 * (index >= len(draft.conditions))):
-                if term.is_variable:
-                    roles.setdefault(term, []).append((position, key))
-        keys = [
-            (
-                term.colour,
-                tuple(sorted(roles.get(term, []))),
-                tuple([it.colour for it in term.arguments]),
-                repr(sorted([_test_key(it) for it in term.tests])) if term.tests else "",
-            )
-            for term in terms
-        ]
-        finer = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        if len(finer) == count:
-            return
-        count = len(finer)
-        for term, refined in zip(terms, keys, strict=True):
-            term.colour = finer[refined]
-
-
-def _look(term: Part) -> str:
-    if term.is_variable:
-        return "~"
-    return f"}}{term.function}" if term.function else f"{term.symbol.kind}{term.symbol.value!r}"
