@@ -12,7 +12,6 @@ from soarlike import RuleError, SoarlikeError
         ("sp {a (state <s> ^fuel < @<limit>) --> (<s> ^low yes)}", "nothing binds <limit>"),
         ("sp {a (state <s> ^n <n>) -->\n (<s> ^next (@<n> + 1))}", "(+ <n> 1)"),
         ("sp {a\n  @(state <s> ^superstate nil\n-->\n (<s> ^a 1)}", "("),
-        ("sp {a (state <s> ^x 1) --> (<s> ^y (@sqr 4))}", "Did you mean sqrt"),
         ("sp {a (state <s> ^x 1) --> (<s> ^y (@sqrt 4 5))}", "takes 1"),
         ("sp {a (state <s> ^x 1) --> (@+ 1 2)}", "cannot be an action"),
         ("sp {a (state <s> ^x 1) --> (<s> ^y (@halt))}", "gives no value"),
@@ -68,7 +67,7 @@ def test_at_most_twenty_errors_are_listed(agent):
 def test_a_faulty_rule_does_not_replace_the_one_of_its_name(load):
     agent = load("sp {a (state <s> ^io.output-link <o>) --> (<o> ^old yes)}")
     with pytest.raises(RuleError):
-        agent.command("sp {a (state <s> ^x 1) --> (<s> ^y (nothing))}")
+        agent.command("sp {a (state <s> ^x 1) --> (<s> ^y (halt))}")
     assert agent.step({}) == {"old": "yes"}
 
 

@@ -22,7 +22,7 @@ class Scene:
         self.symbols = memory.symbols
         self.events = events
         self.random = random
-        # Elements that `deep-copy` wants the firing to make.
+        # Elements that a function such as `deep-copy` wants the firing to make.
         self.copies: list[tuple[Identifier, Symbol, Symbol]] = []
         self.constants_made = 0
 
@@ -30,3 +30,8 @@ class Scene:
         if not -LARGEST < value < LARGEST:
             raise RunError("the result is too large")
         return self.symbols.constant(value)
+
+    def stand_in(self, problem: str, text: str) -> Symbol:
+        """Where Soar gives a fixed text for a value that it cannot find, warn and do the same."""
+        self.events.observer.warned(f"warning: {problem}")
+        return self.symbols.string(text)
