@@ -83,6 +83,9 @@ class RuleError(SoarlikeError):
 class UnfinishedError(RuleError):
     """The text ends inside a brace, bar or quote, so more lines might complete it."""
 
+    # A short text that leaves the same marks open, so that a reader need not go back to the start.
+    opening = ""
+
 
 class CommandError(SoarlikeError):
     """A command is unknown, or cannot do what it was asked."""

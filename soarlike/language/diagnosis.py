@@ -6,8 +6,9 @@ import re
 
 from soarlike.errors import RuleError
 from soarlike.language.grammar import Mismatch
-from soarlike.language.lexer import ARROW, Token
+from soarlike.language.lexer import ARROW, STRING, Token
 from soarlike.language.recursion import make_room
+from soarlike.language.script import NEXT_RULE
 
 MAX_NESTING = 50
 
@@ -26,6 +27,29 @@ _HINTS = {
     "a value or )": "Put text with spaces or marks between bars, as in |x = y|.",
     "a value, a preference, ^attribute or )": "Tests belong in conditions, before the arrow.",
 }
+_INFIX = ("+", "-", "*", "/", "div", "mod")
+# Patterns over the kinds of a rule's tokens, with @ where the grammar stopped. The first counts.
+_SLIPS = [
+    (r"^@[({]", "The name comes first, as in sp {my*rule (state <s> ...) --> ...}."),
+    (r"^@", "A name is a word, such as goal*propose*operator."),
+    (r"^.[df]*@A", "A rule needs a condition, such as (state <s> ^superstate nil)."),
+    (r"^.@[^({-]", "A name is one word. Join its parts with * or -, and put a comment after #."),
+    (r"@d", "Text goes between bars, as in |two words|. Double quotes only follow a rule's name."),
+    (r"@&", "Soar has dropped the parallel preference. An attribute takes several values anyway."),
+    (r"A.*@A", "A rule has one arrow. Check that the rule before this one ends with }."),
+    (r"A.*\(@s", "An action names its subject by a variable alone, as in (<s> ^done yes)."),
+    (r"A.*\(c@\^", "An action starts with a variable in angle brackets, as in (<s> ^done yes)."),
+    (r"A.*\(@\^", "Actions have no structured values. Write (<s> ^a <a>) (<a> ^b 1), or ^a.b 1."),
+    (r"A.*(?:@-[\^({]|\^.@-)", "A minus after a value removes it, as in (<s> ^done yes -)."),
+    (r"A.*v@\.", "Only attributes are joined by dots. A full stop goes between bars: |.|."),
+    (r"^[^A]*\(c@v", "Only the word state may come before a variable. Write (<id> ^a b)."),
+    (r"^[^A]*@,", "Commas only separate preferences, in actions. Use a space."),
+    (r"^[^A]*\^.@\+", "A plus follows a value, as in ^operator <o> +."),
+    (r"^[^A]*@-[^^({]", "A negation comes before its attribute, as in (<s> -^done yes)."),
+    (r"^[^A]*@[~!]", "Conditions cannot test that preference. For `differs from`, write <>."),
+    (r"^[^A]*@\]|\[[cnsf]*@[)^}]", "Put spaces inside the brackets, as in << red green >>."),
+    (r"^[^A]*v@\.", "Only attributes are joined by dots. Test (<x> ^a <y>) in another condition."),
+]
 
 
 def check_brackets(tokens: list[Token]) -> None:
@@ -53,22 +77,47 @@ def check_brackets(tokens: list[Token]) -> None:
         )
 
 
+def stray(token: Token) -> RuleError:
+    hint = "Put text with such marks between bars, as in |it's [here]|."
+    if token.text in "[]":
+        hint = "Lists in square brackets belong in gp, not sp. " + hint
+    shown = token.text if token.text.isprintable() else f"the character U+{ord(token.text):04X}"
+    return RuleError(f"{shown} is read as a space, as in Soar", token.place, hint)
+
+
+def swallowed_rules(tokens: list[Token]) -> list[RuleError]:
+    """Two forgotten bars make one text of all the rules between them."""
+    hint = "If those are meant to be rules, add the | that closes this one."
+    return [
+        RuleError("this text runs on into the rules below", token.place, hint)
+        for token in tokens
+        if token.kind == STRING and "}" in token.text and NEXT_RULE.search(token.text)
+    ]
+
+
 def explain(mismatch: Mismatch, tokens: list[Token]) -> RuleError:
     kinds = "".join(token.kind for token in tokens)
     at = min(mismatch.position, len(tokens) - 1)
     if ARROW not in kinds:
-        guess = re.search(r"\([c+-]|(?<=\))[^({-]", kinds)
+        guess = re.search(r"(?<=[)}])(?:\([c+-]|[^({}-]|-[^({])", kinds)
         return RuleError(
             f"the rule {tokens[0].text} has no arrow",
             tokens[guess.start() if guess else 0].place,
-            "Write --> between the conditions and the actions.",
+            "Write --> between the conditions and the actions, with a space on each side.",
         )
-    for infix in re.finditer(r"\([vn][-+c][vn]\)", kinds):
-        if infix.start() < at <= infix.start() + 2 and ARROW in kinds[:at]:
-            left, sign, right = (token.text for token in tokens[infix.start() + 1 :][:3])
-            if sign in ("+", "-", "*", "/", "div", "mod"):
-                hint = f"Write ({sign} {left} {right})."
-                return RuleError("a function comes before its arguments", tokens[at].place, hint)
+    marked = f"{kinds[: mismatch.position]}@{kinds[mismatch.position :]}"
+    for infix in re.finditer(r"\(@?(?:[vn]|\([^()]*\))@?([-+c])[vn(]", marked):
+        sign = infix.start(1) - 1
+        if "@" in infix[0] and ARROW in kinds[:at] and tokens[sign].text in _INFIX:
+            left, right = (
+                it.text if it.kind in "vn" else "(...)" for it in tokens[sign - 1 :][:3:2]
+            )
+            hint = f"Write ({tokens[sign].text} {left} {right})."
+            return RuleError("a function comes before its arguments", tokens[at].place, hint)
+    hint = next((hint for slip, hint in _SLIPS if re.search(slip, marked)), "")
     found = "the end of the rule" if mismatch.position > at else tokens[at].text
-    hint = _HINTS.get(mismatch.expected, _FORM)
-    return RuleError(f"expected {mismatch.expected}, found {found}", tokens[at].place, hint)
+    return RuleError(
+        f"expected {mismatch.expected}, found {found.splitlines()[0][:60]}",
+        tokens[at].place,
+        hint or _HINTS.get(mismatch.expected, _FORM),
+    )

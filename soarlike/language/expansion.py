@@ -20,9 +20,13 @@ from soarlike.language.rules import (
     Test,
     Variable,
     equated,
+    is_impasse,
 )
 
 FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", ":value")
+
+# Of the flags in one group, the last that is written holds.
+_RIVALS = ((":o-support", ":i-support"), (":default", ":chunk", ":template"))
 
 
 class Expansion:
@@ -39,10 +43,15 @@ class Expansion:
             if token.kind != DOCUMENTATION and token.text not in FLAGS:
                 hint = did_you_mean(token.text, FLAGS)
                 raise RuleError(f"there is no flag {token.text}", token.place, hint)
+        flags = [token.text for token in header]
+        for rivals in _RIVALS:
+            overruled = [flag for flag in flags if flag in rivals][:-1]
+            for flag in overruled:
+                flags.remove(flag)
         return Rule(
             _by_subject([it for group in tree.conditions for it in self._group(group)]),
             tuple(it for action in tree.actions for it in self._action(action)),
-            tuple(flag for flag in FLAGS if any(token.text == flag for token in header)),
+            tuple(flag for flag in FLAGS if flag in flags),
             "\n".join(documentation),
         )
 
@@ -55,7 +64,7 @@ class Expansion:
     def _invent(self, after: int) -> Variable:
         """A new variable, named as Soar would after the attribute that leads to it."""
         token = self._tokens[after]
-        letter = next((char for char in token.text if char.isalpha()), "v")
+        letter = next((char for char in token.text if char.isascii() and char.isalpha()), "v")
         name = ""
         while not name or name in self._names:
             self._invented += 1
@@ -95,9 +104,13 @@ class Expansion:
         tests = tuple(test for test in tests if test != Test("=", (subject,)))
 
         conditions: list[Condition] = [IsState(subject)] if node.is_state else []
+        if node.is_state and (word := self._tokens[node.start + 1]).text == "impasse":
+            hint = "As in Soar, every impasse is a state. Write (state <s> ^impasse ...)."
+            self.warnings.append(RuleError("this condition never matches", word.place, hint))
+            conditions.append(is_impasse(subject))
         for attribute in node.attributes:
             conditions += self._attribute(subject, tests, attribute)
-        if not conditions:
+        if not conditions or (tests and not node.attributes):
             conditions.append(Element(subject, tests, (), (), False))
         return subject, conditions
 

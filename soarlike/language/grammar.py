@@ -167,7 +167,7 @@ def _actions() -> pp.ParserElement:
 
 @functools.cache
 def _rule() -> pp.ParserElement:
-    header = _list(_token("cs", "the name of the rule") + _token("df")[...])
+    header = _list(_token("csf", "the name of the rule") + _token("df")[...])
     end = pp.StringEnd().set_name("an action or the end of the rule")
     return _node(
         RuleNode, header + _conditions() + _mark("A", "a condition or -->") + _actions() + end

@@ -24,12 +24,13 @@ FLAG: Final = "f"  # a word that starts with a colon, which is a constant elsewh
 DOCUMENTATION: Final = "d"
 RELATION: Final = "r"  # one that cannot also be a preference
 PROPERTY: Final = "p"  # a test with no operand
+STRAY: Final = "?"  # a mark that means nothing in a rule, which Soar reads as a space
 
 LARGEST: Final = 1e300
 LIKE_AN_IDENTIFIER: Final = re.compile(r"[A-Za-z][0-9]+")
 
 _KINDS: Final = {
-    **{mark: mark for mark in "(){}^,.+-<>=!~"},
+    **{mark: mark for mark in "(){}^,.+-<>=!~&"},
     **dict.fromkeys(["<>", "<=", ">=", "<=>", "@", "!@"], RELATION),
     "@+": PROPERTY,
     "@-": PROPERTY,
@@ -43,11 +44,13 @@ _KINDS: Final = {
 _TYPESET: Final = str.maketrans("\u02c6\u2010\u2011\u2012\u2013\u2014\u2212\u02dc", "^------~")
 _LETTER: Final = rf"[^{SPACE}\x00-\x1f(){{}}\[\]^\u02c6,!~\u02dc|\"“”\#;'`\\]"
 _TOKEN: Final = re.compile(
-    rf"(?:[{SPACE};]++|\#[^\n]*+)*+({_LETTER}++|{BARS}|{QUOTES}|!@|.|$)", re.S
+    rf"(?:[{SPACE};]++|\#[^\n]*+|\\\r?\n)*+({_LETTER}++|{BARS}|{QUOTES}|!@|.|$)", re.S
 )
 _WORD: Final = re.compile(rf"{_LETTER}+")
 _INTEGER: Final = re.compile(r"[+-]?[0-9]+")
 _FLOAT: Final = re.compile(r"[+-]?(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+# In a path, two whole numbers with a dot between them are one float, as in Soar.
+_STEP: Final = re.compile(r"(?<![^.])[0-9]+\.[0-9]+(?![^.])|[^.]+|\.")
 _PLAIN: Final = re.compile(r"(?![A-Za-z][0-9]+$)\w[\w*/$%&?=<>+@-]*|\*[\w*/-]+")
 _ESCAPE: Final = re.compile(r"\\(.)", re.S)
 
@@ -78,10 +81,9 @@ def tokenize(source: Source, start: int, end: int) -> list[Token]:
         stop = found.end()
         begin = stop - len(text)
         if "." in text and len(text) > 1 and _is_path(text, tokens, begin):
-            for part in re.split(r"(\.)", text):
-                if part:
-                    tokens.append(_token(part, source, begin, begin + len(part)))
-                    begin += len(part)
+            for part in _STEP.findall(text):
+                tokens.append(_token(part, source, begin, begin + len(part)))
+                begin += len(part)
         else:
             tokens.append(_token(text, source, begin, stop))
     return tokens
@@ -95,6 +97,8 @@ def _is_path(word: str, before: list[Token], start: int) -> bool:
         return True
     if _FLOAT.fullmatch(word):
         return False
+    if word[0] == "<" and ">." in word:
+        return True
     if before[-1].kind in "^." or (word.startswith((".", ">>.")) and not word.startswith("./")):
         return True
     return len(before) > 1 and before[-1].kind in "r<>" and before[-2].kind in "^."
@@ -122,12 +126,13 @@ def _token(text: str, source: Source, start: int, end: int) -> Token:
     elif _WORD.match(text):
         kind = FLAG if first == ":" else STRING
         if LIKE_AN_IDENTIFIER.fullmatch(text):
-            value = text.upper()  # as in Soar, where b1 and B1 both read as |B1|
+            # As in Soar, where b1, B1 and b01 all read as |B1|.
+            value = first.upper() + (text[1:].lstrip("0") or "0")
+    elif text in '|"“':
+        hint = "Add the matching mark, or take this one out."
+        raise RuleError(f"this {text} is never closed", Place(source, start, end), hint)
     else:
-        hint = "Put text with such marks between bars, as in |it's [here]|."
-        if text in "[]":
-            hint = "Lists in square brackets belong in gp, not sp. " + hint
-        raise RuleError(f"a rule cannot contain {text!r} here", Place(source, start, end), hint)
+        kind = STRAY
     return Token(kind, text, value, source, start, end)
 
 

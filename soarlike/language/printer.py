@@ -20,7 +20,10 @@ from soarlike.language.rules import (
     Rule,
     Test,
     Variable,
+    is_impasse,
 )
+
+_SIGNS = ("+", "-", "*", "/", "@")
 
 
 def print_rule(name: str, rule: Rule) -> str:
@@ -59,6 +62,8 @@ def _patterns(subject: Variable, conditions: list[Condition]) -> list[str]:
         if not isinstance(element, Element):
             patterns.append(["state", subject.name])
             current = ()
+        elif patterns == [["state", subject.name]] and condition == is_impasse(subject):
+            patterns[0][0] = "impasse"
         elif not element.attribute:
             head = _tests((Test("=", (subject,)), *element.subject_tests))
             patterns.append(["-", head] if negated else [head])
@@ -101,7 +106,8 @@ def _make(make: Make) -> str:
 
 def _expression(expression: Expression) -> str:
     if isinstance(expression, Call):
-        return f"({' '.join([expression.name, *map(_expression, expression.arguments)])})"
+        name = expression.name if expression.name in _SIGNS else spell(expression.name)
+        return f"({' '.join([name, *map(_expression, expression.arguments)])})"
     if isinstance(expression, Constant):
         return spell(expression.value)
     assert isinstance(expression, Variable), "a shape is filled before it is printed"

@@ -8,7 +8,7 @@ from soarlike.errors import Place, RuleError
 from soarlike.language import diagnosis, grammar
 from soarlike.language.binding import check_bindings
 from soarlike.language.expansion import Expansion
-from soarlike.language.lexer import Token
+from soarlike.language.lexer import STRAY, Token
 from soarlike.language.rules import Definition, Negation, Rule, Shape, blank_out, elements
 
 MAX_CONDITIONS: Final = 250
@@ -40,6 +40,9 @@ class Reader:
     def read(self, tokens: list[Token], place: Place, suffix: str = "") -> Definition:
         """Read the rule that stands at `place`, and add `suffix` to its name."""
         kinds = "".join([token.kind for token in tokens])
+        if STRAY in kinds:
+            self.warnings.append(diagnosis.stray(tokens[kinds.index(STRAY)]))
+            return self.read([token for token in tokens if token.kind != STRAY], place, suffix)
         layout = self._layouts.get(kinds)
         if layout is None:
             layout = self._layouts[kinds] = _Layout(_parse(kinds, tokens, place), tokens)
@@ -48,7 +51,7 @@ class Reader:
             expansion = Expansion(tokens)
             rule = expansion.rule(layout.tree)
             _check(rule, place)
-            self.warnings += expansion.warnings
+            self.warnings += expansion.warnings + diagnosis.swallowed_rules(tokens)
             layout.shapes[words] = self.define("", rule, place).shape, _blanks(rule, tokens)
         shape, blanks = layout.shapes[words]
         name = tokens[0].text if tokens[0].text[0] != "|" else str(tokens[0].value)

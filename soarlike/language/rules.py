@@ -213,6 +213,11 @@ def substitute(rule: Rule, change: Callable[[Term], Term]) -> Rule:
     )
 
 
+def is_impasse(subject: Variable) -> Element:
+    """The test in `(impasse <i> ...)`. Nothing in Soar 9 passes it, so it is a choice of none."""
+    return Element(subject, (Test("<<", ()),), (), (), False)
+
+
 def equated(tests: Sequence[Test]) -> list[Term]:
     """The terms that a field must equal."""
     return [test.operands[0] for test in tests if test.relation == "="]

@@ -22,7 +22,10 @@ _PIECE: Final = re.compile(
     re.S,
 )
 _NEXT_BRACE: Final = re.compile(rf'(?:[^{{}}|"\#]++|\#[^\n]*+|{BARS}|{QUOTES})*+(.?)', re.S)
-_NEXT_RULE: Final = re.compile(r"^[ \t]*[sg]p\s*\{", re.M)
+NEXT_RULE: Final = re.compile(r"^[ \t]*[sg]p[ \t]*\{", re.M)
+_ENCLOSED: Final = re.compile(rf"\#[^\n]*|({QUOTES}|{BARS})", re.S)
+_ESCAPE: Final = re.compile(r"\\(.)", re.S)
+_ESCAPED: Final = {"n": "\n", "t": "\t", "r": "\r", "\n": " "}
 
 
 @final
@@ -58,46 +61,75 @@ def commands(source: Source) -> Iterator[list[Word] | RuleError]:
         elif kind == "bare":
             words.append(Word(source, start, position, False))
         elif kind == "quoted":
-            words.append(Word(source, start + 1, position - 1, True))
+            word = Word(source, start + 1, position - 1, True)
+            words.append(_unescaped(word) if _is_rule(words) and "\\" in word.text else word)
         elif kind == "brace" or kind == "open":
-            closer = _closing_brace(text, start) if kind == "brace" else start
-            if text[closer] == "}":
-                words.append(Word(source, start + 1, closer, True))
-                position = closer + 1
+            stop, depth = _follow_braces(text, start, _is_rule(words))
+            if kind == "brace" and depth == 0:
+                words.append(Word(source, start + 1, stop, True))
+                position = stop + 1
                 continue
-            yield _unfinished(source, start, closer)
+            yield _unclosed(source, start, stop, depth, _is_rule(words))
             words = []
-            following = _NEXT_RULE.search(text, position)
+            following = NEXT_RULE.search(text, position)
             position = following.start() if following else len(text)
     if words:
         yield words
 
 
-def _closing_brace(text: str, start: int) -> int:
-    """The offset of the brace that closes the one at `start`, or of what is left open."""
+def _is_rule(words: list[Word]) -> bool:
+    return len(words) == 1 and words[0].text in ("sp", "gp")
+
+
+def _unescaped(word: Word) -> Word:
+    """A rule in double quotes loses one level of backslashes before it is read."""
+    place, source = word.place, word.source
+    before = source.text[word.start - place.column + 1 : word.start]
+    text = before + _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), word.text)
+    return Word(Source(source.name, text, place.line), len(before), len(text), True)
+
+
+def _follow_braces(text: str, start: int, is_rule: bool) -> tuple[int, int]:
+    """Where the group that opens at `start` stops, and how many of its braces are open there.
+
+    It stops at its closing brace, at a bar or quote that has no partner, at the end of the text
+    or, if it is a rule, at the brace of the next rule.
+    """
     depth = 0
     position = start
     while found := _NEXT_BRACE.match(text, position):
-        mark, position = found[1], found.end()
+        mark = found[1]
+        if mark == "{" and depth and is_rule:
+            line = text.rfind("\n", position, found.end())
+            if line >= 0 and NEXT_RULE.fullmatch(text, line + 1, found.end()):
+                return found.start(1), depth
+        position = found.end()
         if mark == "{":
             depth += 1
         elif mark == "}" and depth > 1:
             depth -= 1
         else:
-            return position - 1 if mark else start
-    return start
+            return found.start(1), 0 if mark == "}" else depth
+    return start, depth
 
 
-def _unfinished(source: Source, start: int, opener: int) -> RuleError:
+def _unclosed(source: Source, start: int, stop: int, depth: int, is_rule: bool) -> RuleError:
     text = source.text
-    # Bars pair up across lines, so a forgotten one shows only at the last bar of the file.
-    for found in re.finditer(rf"\#[^\n]*|{QUOTES}|{BARS}", text[start:opener], re.S):
-        if found[0][0] == "|" and "\n" in found[0]:
-            opener = start + found.start()
+    last = text[stop : stop + 1]
+    lone = last if last != "{" else ""
+    at = stop if lone else start
+    # Bars and quotes pair up across lines, so a forgotten one shows only further on.
+    for found in _ENCLOSED.finditer(text, start, stop):
+        enclosed = found[1] or ""
+        if "\n" in enclosed and (enclosed[0] == lone or NEXT_RULE.search(enclosed)):
+            at = found.start()
             break
-    mark = text[opener]
-    return UnfinishedError(
-        f"this {mark} is never closed",
-        Place(source, opener, opener + 1),
-        f"Add the matching {'}' if mark == '{' else mark}.",
-    )
+    message, place = f"this {text[at]} is never closed", Place(source, at, at + 1)
+    hint = f"Add the matching {'}' if text[at] == '{' else text[at]}."
+    if at == start and re.search(r"#[^\n{]*}", text[start:stop]):
+        hint += " One that follows # is part of a comment."
+    if last == "{":
+        return RuleError(message, place, hint)
+    error = UnfinishedError(message, place, hint)
+    error.opening = "sp " * is_rule + "{" * depth + lone + "\n"
+    return error

@@ -1,5 +1,7 @@
 """A rule that cannot be read gives its place and a hint."""
 
+import re
+
 import pytest
 
 from soarlike import RuleError, SoarlikeError
@@ -19,7 +21,38 @@ from soarlike import RuleError, SoarlikeError
         ("sp {a (state <s> ^x 1) --> (@<t> ^y 1)}", "<t>"),
         ("sp {a (state <s> @x 1) --> (<s> ^y 1)}", "^"),
         ("sp {a (state <s> ^x << a @<b> >>) --> (<s> ^y 1)}", "constant"),
-        ("sp {a (state <s> ^x @[1 2]) --> (<s> ^y 1)}", "gp"),
+        ("sp {a (state <s> ^n <n>) --> (<s> ^y (@<n> * (+ <n> 1)))}", "(* <n> (...))"),
+        ("sp {a (state <s> ^n <n>) --> (<s> ^y (@(+ <n> 1) / 2))}", "(/ (...) 2)"),
+        ("sp {@(state <s> ^x 1) --> (halt)}", "name comes first"),
+        ("sp {my @rule (state <s> ^x 1) --> (halt)}", "one word"),
+        ("sp {a @--> (halt)}", "needs a condition"),
+        ("sp {@}", "empty"),
+        ("sp {a (state <s> ^x 1) @-> (halt)}", "no arrow"),
+        ("sp {a (state <s> ^x 1) --> (halt) @--> (halt)}", "one arrow"),
+        ("sp {a (state <s> ^x 1)@) --> (halt)}", "closes nothing"),
+        ("sp {a (goal @<s> ^x 1) --> (halt)}", "word state"),
+        ("sp {a (state @s ^x 1) --> (halt)}", "variable"),
+        ("sp {a (state <s> ^x 1@, 2) --> (halt)}", "Commas"),
+        ("sp {a (state <s> ^x 1 @-) --> (halt)}", "-^done"),
+        ("sp {a (state <s> ^x @!= 1) --> (halt)}", "<>"),
+        ("sp {a (state <s> ^operator @+) --> (halt)}", "<o> +"),
+        ("sp {a (state <s> ^x <<a b @>>) --> (halt)}", "spaces"),
+        ("sp {a (state <s> ^x <y>@.z) --> (halt)}", "another condition"),
+        ("sp {@a -(state <s> ^x 1) --> (halt)}", "not negated"),
+        ('sp {a (state <s> ^x 1) --> (write @"a b")}', "between bars"),
+        ("sp {a (state <s> ^x 1) --> (write <s>@.)}", "full stop"),
+        ("sp {a (state <s> ^x 1) --> (<s> ^y 1 + @&)}", "parallel"),
+        ("sp {a (state <s> ^x 1) --> (<s> ^y 1 @> 2)}", "only operators"),
+        ("sp {a (state <s> ^x 1) --> (<s> @-^y 1)}", "removes"),
+        ("sp {a (state <s> ^x 1) --> (<s> ^y (@^z 1))}", "structured"),
+        ("sp {a (state <s> ^x 1) --> (@state <s> ^y 1)}", "variable alone"),
+        ("sp {a (state <s> ^x 1) --> (s @^y 1)}", "angle brackets"),
+        ("sp @{a (state <s> ^x 1) --> (halt) # done }", "comment"),
+        ("sp {a (state <s> ^x 1) --> (write @|done)}", "Add the matching |"),
+        ('sp {a @"notes (state <s> ^x 1) --> (halt)}', 'Add the matching "'),
+        ('sp "a (state <s> ^x 1) --> (write @|done)"', "never closed"),
+        ("gp {a (state <s> ^x @[1 2) --> (halt)}", "no partner"),
+        ("gp {a (state <s> ^x @[]) --> (halt)}", "empty"),
         ("sp {a (state <s> ^x @1.0e300) --> (<s> ^y 1)}", "large"),
         ("sp @{a (state <s> ^x 1) --> (<s> ^y 1)", "clos"),
         ("gp @(a (state <s> ^x [1 2]) --> (<s> ^y 1))", "braces"),
@@ -51,6 +84,47 @@ def test_one_exception_lists_all_errors_and_only_earlier_commands_take_effect(ag
     with pytest.raises(SoarlikeError, match=r"(?s):3:4\n.*:7:\d+\n.*-->"):
         agent.command(TWO_ERRORS)
     assert agent.command("print --all").split() == ["zeroth"]
+
+
+def places(agent, path):
+    with pytest.raises(RuleError) as caught:
+        agent.source(path)
+    return re.findall(r"^  .*?(\w+\.soar:\d+:\d+)$", str(caught.value), re.M)
+
+
+@pytest.mark.parametrize(
+    ("fault", "column"),
+    [
+        ("sp {b (state <s> ^x 1) --> (write |text|)", 4),
+        ("sp {b (state <s> ^x {<x> > 1) --> (write |text|)}", 4),
+        ("sp {b (state <s> ^x 1) --> (write |text)}", 35),
+        ('sp {b "notes (state <s> ^x 1) --> (halt)}', 7),
+    ],
+    ids=["brace", "inner brace", "bar", "quote"],
+)
+@pytest.mark.parametrize("last", ["(write |text|)", "(write |text| ^)}"])
+def test_a_mark_that_is_never_closed_hides_no_later_error(agent, tmp_path, fault, column, last):
+    (tmp_path / "bad.soar").write_text(f"""sp {{a (state <s> ^x 1) --> (write |fine|)}}
+{fault}
+sp {{c "notes" (state <s> ^x 2) --> (write |fine|)}}
+sp {{d (state <s> ^x 3) --> {last}
+""")
+    first, second = places(agent, tmp_path / "bad.soar")
+    assert first == f"bad.soar:2:{column}"
+    assert second.startswith("bad.soar:4:")
+    assert agent.command("print --all") == "a"
+
+
+def test_two_forgotten_bars_earn_a_warning(agent):
+    rules = "sp {a (state <s> ^x) --> (write |one)}\nsp {b (state <s> ^y) --> (write |two)}"
+    assert "runs on into the rules below\n  <command>:1:33" in agent.command(rules)
+
+
+def test_errors_in_a_sourced_file_come_with_those_of_the_file_that_sources_it(agent, tmp_path):
+    (tmp_path / "part.soar").write_text(TWO_ERRORS)
+    (tmp_path / "main.soar").write_text("source part.soar\nsp {last (state <s> ^a) --> (<s>)}")
+    found = places(agent, tmp_path / "main.soar")
+    assert found == ["part.soar:3:4", "part.soar:7:28", "main.soar:2:33"]
 
 
 def test_several_unreadable_rules_are_a_rule_error_as_one_is(agent):

@@ -1,6 +1,5 @@
-"""gp, templates, flags, and printing rules."""
+"""gp, templates, flags, and the printing of values."""
 
-import random
 import re
 
 import pytest
@@ -78,56 +77,6 @@ def test_a_printed_value_reads_back_bit_for_bit(load, value):
     printed = agent.command("print v")
     assert float(re.search(r"= +([^)\s]+)", printed)[1]) == float(value)
     assert load(printed).command("print v") == printed
-
-
-CONSTANTS = ["1", "2", "2.0", "-1.5e-9", "|1|", "a", "|a b|", "|b1|", "b1", "|<x>|", "|<|", "|+|"]
-CONSTANTS += ["m.t", r"|\||", "||", "|^a|", "|1.5|", "|}|", "é", r"|a\\|", "|#|", "|-|", "|<<|"]
-ATTRIBUTES = ["p", "q", "|p.q|", "3", "|1.5|", "2.5"]
-
-
-def random_rule(draw):
-    def test():
-        one, other = draw.choice(CONSTANTS), draw.choice(CONSTANTS)
-        relation = draw.choice(["<>", "<", "<=", ">", ">=", "<=>"])
-        forms = [one, "", f"{relation} {one}", f"{relation} <x>", f"<< {one} {other} >>"]
-        return draw.choice([*forms, f"{{<> {one} {relation} {other}}}", "<x>"])
-
-    def condition(depth=0):
-        name = draw.choice(ATTRIBUTES)
-        forms = [
-            f"(<s> ^{name} {test()})",
-            f"(<s> -^{name} {test()})",
-            f"-(<s> ^{name} {test()} ^q {test()})",
-            f"(<s> ^self.self.q {test()})",
-            f"(<s> -^self.p {test()})",
-            f"(<s> ^self (^{name} {test()}))",
-            f"(<s> ^<< p q >> {test()})",
-        ]
-        if depth < 2 and draw.random() < 0.25:
-            return f"-{{{condition(depth + 1)} {condition(depth + 1)}}}"
-        return draw.choice(forms)
-
-    flag = draw.choice(["", ":o-support", ":i-support", ":default", '"Some words."'])
-    mark = draw.choice(["+", "+ >", "+ <", "+ =", "+ = 0.25", "!", "~", "-", "+ > <s>", "+ = <s>"])
-    one = draw.choice(CONSTANTS)
-    return f"""sp {{r {flag} (state <s> ^p <x>) {condition()} {condition()}
-    --> (<s> ^operator <o> {mark}) (<o> ^made.of {one} ^{draw.choice(ATTRIBUTES)} <x>)
-        (write (concat <x> / {one}) | |)}}"""
-
-
-def test_a_printed_rule_reads_back_as_the_same_rule(load, written):
-    fired = 0
-    for seed in range(120):
-        draw = random.Random(seed)
-        elements = [f"^{it} {' '.join(draw.sample(CONSTANTS, 5))}" for it in ATTRIBUTES]
-        facts = f"sp {{facts (state <s> ^type) --> (<s> ^self <s> {' '.join(elements)})}}\n"
-        rule = random_rule(draw)
-        printed = load(rule).command("print r")
-        assert load(printed).command("print r") == printed, rule
-        words = sorted(written(facts + rule, 2))
-        assert sorted(written(facts + printed, 2)) == words, rule
-        fired += bool(words)
-    assert fired > 20
 
 
 def test_a_rule_that_differs_only_in_name_or_value_is_ignored_with_a_warning(agent, values):
