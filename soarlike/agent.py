@@ -112,13 +112,15 @@ class Agent:
 
     def source(self, path_or_name: str | os.PathLike[str]) -> str:
         """Load a rule file, or a bundled agent or library by name. Returns what it prints."""
-        with self._capture() as text:
+        self._is_ready = False
+        with self._session.console.capture() as text:
             load_file(self._session, os.fspath(path_or_name))
         return "".join(text).removesuffix("\n")
 
     def command(self, text: str) -> str:
         """Run Soar commands, and return what they print."""
-        with self._capture() as printed:
+        self._is_ready = False
+        with self._session.console.capture() as printed:
             execute(self._session, Source("<command>", text))
         return "".join(printed).removesuffix("\n")
 
@@ -173,19 +175,6 @@ class Agent:
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
         self._session.prepare(0)
         self._is_ready = True
-
-    @contextmanager
-    def _capture(self) -> Iterator[list[str]]:
-        console = self._session.console
-        text: list[str] = []
-        console.end_line()
-        sink, console.sink = console.sink, text.append
-        self._is_ready = False
-        try:
-            yield text
-        finally:
-            console.end_line()
-            console.sink = sink
 
 
 def _whole_number(name: str, value: object) -> int:

@@ -6,12 +6,32 @@ derived from those declarations.
 
 from __future__ import annotations
 
+import difflib
 import math
-from typing import TypeVar, final
+from collections.abc import Iterable, Sequence
+from typing import Final, TypeVar, final
 
 from mypy_extensions import i64
 
-from soarlike.errors import CommandError, did_you_mean
+from soarlike.errors import CommandError
+
+NO_EFFECT: Final = "Remembered, with no effect."
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A hint for an unknown name or option: those that it begins, or else one that it is near.
+
+    Dashes in front do not count, since they would make any two short options look alike.
+    """
+    names = {name.lstrip("-"): name for name in known}
+    bare = word.lstrip("-")
+    begun = [name for key, name in names.items() if len(bare) > 1 and key.startswith(bare)]
+    if begun:
+        return f"Did you mean {' or '.join(begun)}?"
+    alike = [key for key in names if len(bare) > 2 and -2 <= len(key) - len(bare) <= 2]
+    if near := difflib.get_close_matches(bare, alike, n=1, cutoff=0.75):
+        return f"Did you mean {names[near[0]]}?"
+    return f"Known: {', '.join(names.values())}." if 0 < len(names) <= 30 else ""
 
 
 class Setting:
@@ -51,36 +71,49 @@ class Switch(Setting):
 
 @final
 class Choice(Setting):
-    """One of some words, the first by default. Hot code compares `index`."""
+    """One of some words, the first by default. Hot code compares `index`.
 
-    def __init__(self, name: str, options: list[str], help: str) -> None:
+    `lacking` are the words that Soar takes too, for something that soarlike does not have.
+    """
+
+    def __init__(
+        self, name: str, options: list[str], help: str, lacking: Sequence[str] = ()
+    ) -> None:
         self.options = options
         self.index: i64 = 0
+        self.synonyms: dict[str, str] = {}
+        self._lacking = lacking
         super().__init__(name, "", help)
 
     def accepts(self) -> str:
-        return f"{', '.join(self.options[:-1])} or {self.options[-1]}"
+        others = ", ".join(self.options[:-1])
+        return f"{others} or {self.options[-1]}" if others else f"only {self.options[-1]}"
 
     def show(self) -> str:
         return self.options[self.index]
 
     def assign(self, text: str) -> None:
+        text = self.synonyms.get(text, text)
+        if text in self._lacking:
+            hint = f"{self.help} It takes {self.accepts()}."
+            raise CommandError(f"soarlike does not have Soar's {self.name} {text}", hint=hint)
         if text not in self.options:
-            raise self.refusal(text, did_you_mean(text, self.options).partition("Known")[0])
+            raise self.refusal(text, suggest(text, self.options).partition("Known")[0])
         self.index = self.options.index(text)
 
 
 @final
 class Count(Setting):
-    def __init__(self, name: str, value: int, help: str) -> None:
+    def __init__(self, name: str, value: int, help: str, least: int = 1) -> None:
         self.value: i64 = value
-        super().__init__(name, "a whole number from 1", help)
+        self._least = least
+        super().__init__(name, f"a whole number from {least}", help)
 
     def show(self) -> str:
         return str(self.value)
 
     def assign(self, text: str) -> None:
-        if not (text.isdecimal() and len(text) < 19 and int(text) > 0):
+        if not (text.isdecimal() and len(text) < 19 and int(text) >= self._least):
             raise self.refusal(text)
         self.value = int(text)
 
@@ -116,6 +149,39 @@ class Real(Setting):
         self.value = value
 
 
+@final
+class Negated(Setting):
+    """A number that Soar is given as positive, and shows as negative."""
+
+    def __init__(self, size: Real) -> None:
+        self._size = size
+        super().__init__(size.name, f"{size.accepts()}, shown negated", size.help)
+
+    def show(self) -> str:
+        return "-" + self._size.show()
+
+    def assign(self, text: str) -> None:
+        self._size.assign(text.removeprefix("-"))
+
+
+@final
+class Text(Setting):
+    """Any text. One that `stays_empty` is for something that soarlike does not have."""
+
+    def __init__(self, name: str, value: str, help: str, stays_empty: bool = False) -> None:
+        self.value = value
+        self._stays_empty = stays_empty
+        super().__init__(name, "only empty text" if stays_empty else "any text", help)
+
+    def show(self) -> str:
+        return self.value
+
+    def assign(self, text: str) -> None:
+        if text and self._stays_empty:
+            raise CommandError(f"soarlike does not have Soar's {self.name}", hint=self.help)
+        self.value = text
+
+
 _S = TypeVar("_S", bound=Setting)
 
 
@@ -131,6 +197,6 @@ class Settings:
 
     def find(self, name: str) -> Setting:
         if name not in self.by_name:
-            hint = did_you_mean(name, self.by_name)
+            hint = suggest(name, self.by_name)
             raise CommandError(f"there is no setting {name}", hint=hint)
         return self.by_name[name]

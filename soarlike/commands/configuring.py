@@ -1,13 +1,16 @@
-"""Soar's commands that show and change settings."""
+"""Soar's commands that show and change the settings of the cycle, of learning and of selection."""
 
 from __future__ import annotations
 
-from soarlike.commands.arguments import Arguments, located
-from soarlike.commands.running import init_soar
+from soarlike.commands.arguments import ON_OR_OFF, Arguments
 from soarlike.commands.session import Session
+from soarlike.decide.semantics import CONFLICT, CONSTRAINT_FAILURE, NO_IMPASSE, TIE
 from soarlike.errors import CommandError
+from soarlike.kernel.limits import PHASES
+from soarlike.language.lexer import LIKE_AN_IDENTIFIER
 from soarlike.settings import Setting, Settings
 
+GET_OR_SET = {"--set": "-s", "--get": "-g"}
 _POLICIES = {
     "--boltzmann": "-b",
     "--epsilon-greedy": "-g",
@@ -17,13 +20,38 @@ _POLICIES = {
 }
 _PARAMETERS = {"--epsilon": "-e", "--temperature": "-t", "--auto-reduce": "-a"}
 _SCHEDULES = {"--reduction-policy": "-p", "--reduction-rate": "-r"}
-_ON_OR_OFF = {"on": "--on -e --enable", "off": "--off -d --disable"}
-# These tune the insides of C++ Soar.
-_NO_EFFECT = ("timers", "max-memory-usage", "keep-all-top-oprefs", "max-nil-output-cycles")
+_STOP_OPTIONS = {
+    "--before": "-B",
+    "--after": "-A",
+    **{f"--{phase}": f"-{phase[0]}" for phase in PHASES},
+    "--propose": "-p --proposal",
+}
 
 
 def show(session: Session, group: Settings) -> None:
-    session.console.line("\n".join(f"{it.name}: {it.show()}" for it in group.by_name.values()))
+    session.console.lines([f"{it.name}: {it.show()}".rstrip() for it in group.by_name.values()])
+
+
+def tell_or_set(session: Session, setting: Setting, arguments: Arguments) -> None:
+    """The form that the settings of `soar` have: a name, and perhaps a value."""
+    if not arguments:
+        subject = "Stop before" if setting.name == "stop-phase" else f"{setting.name} is"
+        session.console.line(f"{subject} {setting.show()}".rstrip())
+    elif arguments.at_option() and setting.name == "stop-phase":
+        setting.assign(_stop_phase(arguments))
+    elif arguments.at_option() and setting.show() in ON_OR_OFF:
+        setting.assign(arguments.choose(ON_OR_OFF, "value"))
+    else:
+        arguments.assign(setting)
+
+
+def _stop_phase(arguments: Arguments) -> str:
+    """The older form, as in `set-stop-phase --after --output`."""
+    options = []
+    while arguments.at_option():
+        options.append(arguments.choose(_STOP_OPTIONS).removeprefix("--"))
+    named = [it for it in options if it in PHASES] or [arguments.choose(PHASES, "phase")]
+    return PHASES[(PHASES.index(named[-1]) + ("after" in options)) % len(PHASES)]
 
 
 def _get_or_set(session: Session, setting: Setting, arguments: Arguments) -> None:
@@ -33,68 +61,54 @@ def _get_or_set(session: Session, setting: Setting, arguments: Arguments) -> Non
         session.console.line(setting.show())
 
 
-def _setting(group: Settings, arguments: Arguments) -> Setting:
-    name = arguments.take("the name of a setting")
-    with located(name.place):
-        return group.find(name.text)
-
-
-def configure(session: Session, group: Settings, arguments: Arguments) -> None:
+def configure(session: Session, group: Settings, arguments: Arguments, option: str = "") -> None:
     """The form that `rl` has: no arguments, --get NAME, or --set NAME VALUE."""
-    if not arguments:
+    if not arguments and not option:
         show(session, group)
-    elif arguments.choose({"--set": "-s", "--get": "-g"}) == "--set":
-        arguments.assign(_setting(group, arguments))
+    elif (option or arguments.choose(GET_OR_SET)) == "--set":
+        arguments.assign(arguments.setting(group))
     else:
-        session.console.line(_setting(group, arguments).show())
+        session.console.line(arguments.setting(group).show())
 
 
 def rl(session: Session, arguments: Arguments) -> None:
-    """rl [--get NAME | --set NAME VALUE]: The settings of reinforcement learning."""
-    configure(session, session.kernel.learner.settings, arguments)
+    """rl [--get NAME | --set NAME VALUE | --stats [NAME]]: Reinforcement learning."""
+    settings = session.kernel.learner.settings
+    option = arguments.choose(GET_OR_SET | {"--stats": "-S", "--trace": "-t"}) if arguments else ""
+    if option == "--trace":
+        hint = "`trace --rl` shows each update."
+        raise CommandError("soarlike does not have Soar's rl --trace", hint=hint)
+    if option != "--stats":
+        configure(session, settings, arguments, option)
+        return
+    record = settings.record
+    stats = {
+        "update-error": ("Error from last update", record.last_error),
+        "total-reward": ("Total reward in last cycle", record.last_reward),
+        "global-reward": ("Global reward since init", record.all_reward),
+    }
+    if arguments:
+        session.console.line(f"{stats[arguments.choose(list(stats), 'statistic')][1]:g}")
+    else:
+        session.console.lines([f"{label}: {value:g}" for label, value in stats.values()])
 
 
 def soar(session: Session, arguments: Arguments) -> None:
-    """soar [init | NAME [VALUE]]: The limits of the decision cycle, or init-soar."""
-    limits = session.kernel.limits
-    if not arguments:
-        show(session, limits)
-    elif arguments.words[0].text == "init":
-        arguments.take("init")
-        init_soar(session, arguments)
-    elif arguments.words[0].text in _NO_EFFECT:
-        arguments.words.clear()
-    else:
-        _get_or_set(session, _setting(limits, arguments), arguments)
-
-
-def old_limit(session: Session, arguments: Arguments) -> None:
-    """max-elaborations N, max-goal-depth N, gp-max N, waitsnc --on, timers: Older spellings."""
-    name, limits = arguments.name.text, session.kernel.limits
-    if name == "timers":
-        arguments.words.clear()
-    elif name == "waitsnc":
-        limits.wait_snc.assign(arguments.choose(_ON_OR_OFF))
-    else:
-        _get_or_set(session, limits.find("max-gp" if name == "gp-max" else name), arguments)
+    """soar [SETTING [VALUE]]: The limits of the decision cycle."""
+    show(session, session.kernel.limits)
 
 
 def decide(session: Session, arguments: Arguments) -> None:
-    """decide indifferent-selection | numeric-indifferent-mode | srand ...: The same as those."""
-    subcommands = {
-        "indifferent-selection": indifferent_selection,
-        "numeric-indifferent-mode": numeric_indifferent_mode,
-        "set-random-seed": srand,
-    }
-    if arguments:
-        spellings = dict.fromkeys(subcommands, "") | {"set-random-seed": "srand"}
-        subcommands[arguments.choose(spellings, "subcommand")](session, arguments)
-    else:
-        show(session, session.kernel.exploration)
+    """decide: The settings of operator selection."""
+    show(session, session.kernel.exploration)
 
 
 def indifferent_selection(session: Session, arguments: Arguments) -> None:
-    """indifferent-selection --POLICY | --PARAMETER [VALUE] | --stats: How operators are drawn."""
+    """decide indifferent-selection [--POLICY] [--SETTING [VALUE]]: How operators are drawn.
+
+    As in --boltzmann, --temperature 5, --auto-reduce on, --reduction-policy epsilon linear and
+    --reduction-rate epsilon linear 0.001. Softmax draws in proportion to the positive values.
+    """
     exploration = session.kernel.exploration
     if not arguments:
         session.console.line(exploration.policy.show())
@@ -115,7 +129,7 @@ def indifferent_selection(session: Session, arguments: Arguments) -> None:
 
 
 def numeric_indifferent_mode(session: Session, arguments: Arguments) -> None:
-    """numeric-indifferent-mode [--sum | --avg]: How an operator's numbers combine."""
+    """decide numeric-indifferent-mode [--sum | --avg]: How an operator's numbers combine."""
     mode = session.kernel.exploration.mode
     if arguments:
         mode.assign(arguments.choose({"--sum": "-s", "--avg": "-a --average"}).removeprefix("--"))
@@ -124,18 +138,32 @@ def numeric_indifferent_mode(session: Session, arguments: Arguments) -> None:
 
 
 def srand(session: Session, arguments: Arguments) -> None:
-    """srand [SEED]: Seed the agent's random generator."""
+    """decide set-random-seed [SEED]: Seed the agent's random generator."""
     word = arguments.take("a seed") if arguments else None
     if word and not (word.text.isdecimal() and len(word.text) < 100):
         raise CommandError("a seed is a whole number from 0", word.place)
     session.kernel.random.seed(int(word.text) if word else None)
 
 
-def output(session: Session, arguments: Arguments) -> None:
-    """output warnings | agent-writes on | off: Whether these are shown."""
-    what = arguments.choose(["warnings", "agent-writes"], "setting")
-    on = arguments.choose(_ON_OR_OFF, "value") == "on"
-    if what == "warnings":
-        session.console.shows_warnings = on
+def select(session: Session, arguments: Arguments) -> None:
+    """decide select [OPERATOR]: Have the next decision select this proposed operator."""
+    decider = session.kernel.decider
+    if not arguments:
+        session.console.line(decider.forced or "No operator selected.")
+        return
+    word = arguments.take("an operator")
+    if not LIKE_AN_IDENTIFIER.fullmatch(word.text):
+        hint = "`preferences` lists the operators that are proposed."
+        raise CommandError("select takes an operator's identifier, such as O2", word.place, hint)
+    decider.forced = word.text.upper()
+    session.console.line(f"Operator {decider.forced} will be selected.")
+
+
+def predict(session: Session, arguments: Arguments) -> None:
+    """decide predict: What a decision would select now, or tie, conflict, constraint or none."""
+    outcome = session.kernel.decider.predict()
+    if outcome.impasse == NO_IMPASSE:
+        session.console.line(outcome.candidates[0].value.text())
     else:
-        session.console.shows_writes = on
+        impasses = {TIE: "tie", CONFLICT: "conflict", CONSTRAINT_FAILURE: "constraint"}
+        session.console.line(impasses.get(outcome.impasse, "none"))

@@ -1,80 +1,106 @@
-"""Turns the kernel's events into Soar's trace."""
+"""Where text goes: to a sink, and to a log file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-from soarlike.decide.goals import IMPASSES, Goal, describe
-from soarlike.kernel.events import Observer
-from soarlike.match.production import Production
-from soarlike.memory.elements import Wme
-from soarlike.memory.preferences import BINARY, NUMERIC, UNARY, Preference
+from soarlike.settings import NO_EFFECT, Count, Settings, Switch
 
 Sink = Callable[[str], object]
 
-_MARKS = {NUMERIC: "=", **{kind: mark for it in (UNARY, BINARY) for mark, kind in it.items()}}
 
-
-class Console(Observer):
+class Console:
     """Sends text to a sink, and starts each of its own messages on a fresh line."""
 
-    def __init__(self, sink: Sink | None = None, warning_sink: Sink | None = None) -> None:
-        self.sink = sink
-        self.warning_sink = warning_sink
-        self.shows_writes = True
-        self.shows_warnings = True
+    def __init__(self) -> None:
+        self.sink: Sink | None = None
+        self.warning_sink: Sink | None = None
+        self.log: Path | None = None
+        self.muted_channels: set[int] = set()
+        self.settings = settings = Settings()
+        self._enabled = settings.declare(
+            Switch("enabled", True, "Off: a run shows nothing but errors. Commands still answer.")
+        )
+        self._callbacks = settings.declare(
+            Switch("callbacks", True, "Off: the same as `enabled off`, unless `console` is on.")
+        )
+        self._console = settings.declare(Switch("console", False, "See `callbacks`."))
+        self.writes = settings.declare(Switch("agent-writes", True, "Show what rules `write`."))
+        self._warnings = settings.declare(Switch("warnings", True, "Show warnings."))
+        self.print_depth = settings.declare(Count("print-depth", 1, "How deep `print` goes."))
+        settings.declare(Switch("echo-commands", False, NO_EFFECT))
         self._in_line = False
 
+    def shows_runs(self) -> bool:
+        is_heard = self.sink is not None or self.log is not None
+        return is_heard and self._is_enabled()
+
+    def _is_enabled(self) -> bool:
+        return self._enabled.on and (self._callbacks.on or self._console.on)
+
+    def write(self, text: str) -> None:
+        if text:
+            self._in_line = not text.endswith("\n")
+            self.record(text)
+            if self.sink:
+                self.sink(text)
+
     def end_line(self) -> None:
-        if self._in_line and self.sink:
-            self.sink("\n")
-        self._in_line = False
+        if self._in_line:
+            self.write("\n")
 
     def line(self, text: str) -> None:
         self.end_line()
-        if self.sink:
-            self.sink(text + "\n")
+        self.write(text + "\n")
 
-    def wrote(self, text: str) -> None:
-        if self.sink and text and self.shows_writes:
-            self.sink(text)
-            self._in_line = not text.endswith("\n")
+    def lines(self, lines: list[str]) -> None:
+        if lines:
+            self.line("\n".join(lines))
 
     def warned(self, text: str) -> None:
-        sink = self.warning_sink or self.sink
-        if sink and (self.shows_warnings or text.startswith("error")):
+        if not text.startswith("error") and not (self._warnings.on and self._is_enabled()):
+            return
+        if self.warning_sink is None:
+            self.line(text)
+        else:
             self.end_line()
-            sink(text + "\n")
+            self.record(text + "\n")
+            self.warning_sink(text + "\n")
 
-    def decided(self, number: int, goal: Goal) -> None:
-        self.line(f"{number:6}: {operator_line(goal) if goal.selection else state_line(goal)}")
+    def record(self, text: str) -> None:
+        """Add to the log. It is open only meanwhile, so it is whole however the process ends."""
+        if self.log is None:
+            return
+        try:
+            with self.log.open("a", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            path, self.log = self.log, None
+            self.warned(
+                f"error: the log is closed, since {path} cannot be written: {error.strerror}"
+            )
 
-    def phase_began(self, name: str) -> None:
-        self.line(f"--- {name.capitalize()} Phase ---")
+    @contextmanager
+    def capture(self) -> Iterator[list[str]]:
+        """Collect whole lines, in place of the sink."""
+        text: list[str] = []
+        self.end_line()
+        sink, self.sink = self.sink, text.append
+        try:
+            yield text
+        finally:
+            self.end_line()
+            self.sink = sink
 
-    def fired(self, production: Production) -> None:
-        self.line(f"Firing {production.name}")
-
-    def retracted(self, production: Production) -> None:
-        self.line(f"Retracting {production.name}")
-
-    def element_changed(self, wme: Wme, added: bool) -> None:
-        self.line(f"{'=>' if added else '<='}WM: {wme.text()}")
-
-    def preferred(self, preference: Preference) -> None:
-        words = [preference.identifier.text(), "^" + preference.attribute.spelling()]
-        words += [preference.value.spelling(), _MARKS[preference.kind]]
-        words += [preference.referent.spelling()] if preference.referent else []
-        words += [":O"] if preference.o_supported else []
-        self.line(f"  --> ({' '.join(words)})")
-
-
-def state_line(goal: Goal) -> str:
-    attribute, impasse, _ = IMPASSES[goal.impasse]
-    cause = f" ({attribute} {impasse})" if impasse else ""
-    return f"{'   ' * (goal.level - 1)}==>S: {goal.state.text()}{cause}"
-
-
-def operator_line(goal: Goal) -> str:
-    assert goal.selection is not None
-    return f"{'   ' * goal.level}O: {describe(goal.selection.value)}"
+    @contextmanager
+    def divert(self) -> Iterator[list[str]]:
+        """Collect text that neither the sink nor the log is to see."""
+        before = self._in_line, self.log
+        self._in_line, self.log = False, None
+        try:
+            with self.capture() as text:
+                yield text
+        finally:
+            self._in_line, self.log = before

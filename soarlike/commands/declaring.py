@@ -43,6 +43,7 @@ def goal(session: Session, arguments: Arguments) -> None:
         if f"--{key}" in options:
             task.find(key).assign(setting.show())
     hierarchy.tasks[name] = task
+    session.is_checked = False
     hierarchy.in_use = True
     if is_top:
         hierarchy.top = task
@@ -50,15 +51,20 @@ def goal(session: Session, arguments: Arguments) -> None:
         session.kernel.updater.update()
 
 
-def _describe(session: Session, task: Task) -> str:
+def declaration(session: Session, task: Task) -> str:
+    """The command that would declare a goal as it stands."""
     words = ["goal", task.name.spelling(), *["--top"] * (task is session.kernel.hierarchy.top)]
     defaults = Task(task.name, None, task.schedule.options)
     for name, setting in task.by_name.items():
         words += [f"--{name}", setting.show()] * (setting.show() != defaults.find(name).show())
     words += ["--rewards"] * bool(task.rewards) + [kind.spelling() for kind in task.rewards]
+    return " ".join(words)
+
+
+def _describe(session: Session, task: Task) -> str:
     now = session.kernel.hierarchy.temperature(task)
     record = f"{task.successes} of {task.runs} runs succeeded"
-    return f"{' '.join(words)}  ;# at temperature {now:.6g}; {record}"
+    return f"{declaration(session, task)}  ;# at temperature {now:.6g}; {record}"
 
 
 def _name(session: Session, word: Word, what: str) -> Symbol:

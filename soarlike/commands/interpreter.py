@@ -1,123 +1,150 @@
-"""Finds each command of a text by its name, and runs it."""
+"""Finds each command of a text by its name or alias, and runs it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from soarlike.commands import chunking, configuring, declaring, loading, printing, running
-from soarlike.commands.arguments import Arguments, located
+from soarlike.commands import helping, loading
+from soarlike.commands.arguments import Arguments, completions, located, untyped
+from soarlike.commands.family import Family
 from soarlike.commands.session import Command, Session
-from soarlike.decide.cooling import Task
-from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source, did_you_mean
-from soarlike.kernel.cycle import Kernel
+from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING
+from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source
 from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.script import Word, commands
-from soarlike.settings import Settings
+from soarlike.settings import suggest
 
 MAX_ERRORS = 20
-_MISSING = {
-    "smem": "semantic memory",
-    "epmem": "episodic memory",
-    "wma": "working memory activation",
-    "svs": "spatial visual system",
+MAX_NESTING = 120
+
+_WHY_UNKNOWN = {
+    "exit quit": "It only ends the shell.",
+    "set proc puts global if foreach for while expr namespace variable package eval": (
+        "This looks like Tcl, which soarlike does not run."
+    ),
+    "o-support-mode attribute-preferences-mode soar8 save-backtraces explain-backtraces "
+    "input-period edit-production": "Soar 9.6 has dropped it too. Remove the line.",
 }
 
 
 def help_(session: Session, arguments: Arguments) -> None:
-    """help [COMMAND]: Describe the commands, or one of them and its settings."""
-    chosen = [_find(arguments.take("a command"))] if arguments else COMMANDS.values()
-    for command in dict.fromkeys(chosen):
-        usage, _, purpose = (command.__doc__ or "").partition(": ")
-        session.console.line(f"{usage}\n    {purpose}")
-    if len(chosen) > 1:
+    """help [COMMAND [SUBCOMMAND]]: List the commands, or describe one and its settings."""
+    if not arguments:
+        session.console.lines(helping.overview(session, COMMANDS.values()))
         return
-    kernel = Kernel(0)  # a fresh one has the defaults
-    groups: dict[Command, Settings] = {
-        configuring.soar: kernel.limits,
-        configuring.rl: kernel.learner.settings,
-        configuring.decide: kernel.exploration,
-        configuring.indifferent_selection: kernel.exploration,
-        declaring.maxq: kernel.hierarchy,
-        declaring.goal: Task(kernel.memory.operator, None, kernel.hierarchy.schedules),
-    }
-    for setting in groups.get(command, Settings()).by_name.values():
-        default = f"; {setting.show()} by default" * (setting.show() != "nan")
-        session.console.line(f"  {setting.name} ({setting.accepts()}{default})\n    {setting.help}")
+    asked = Arguments(arguments.rest())
+    command = _find(session, asked)
+    if isinstance(command, Family) and asked:
+        member = command.pick(session, asked)
+        command = member if member in command.members.values() else command
+    session.console.lines(helping.details(session, command))
 
 
-COMMANDS: dict[str, Command] = {
-    "sp": loading.sp,
-    "gp": loading.gp,
-    "source": loading.source,
-    "load": loading.load,
-    "pushd": loading.pushd,
-    "popd": loading.popd,
-    "cd": loading.cd,
-    "excise": loading.excise,
-    "multi-attributes": loading.multi_attributes,
-    "production": loading.production,
-    "run": running.run,
-    "step": running.step,
-    **dict.fromkeys(["init-soar", "init"], running.init_soar),
-    **dict.fromkeys(["trace", "watch", "w"], running.trace),
-    "stats": running.stats,
-    "echo": running.echo,
-    **dict.fromkeys(["print", "p"], printing.print_),
-    "soar": configuring.soar,
-    **dict.fromkeys(
-        ["max-elaborations", "max-goal-depth", "gp-max", "waitsnc", "timers"], configuring.old_limit
-    ),
-    "rl": configuring.rl,
-    "decide": configuring.decide,
-    "indifferent-selection": configuring.indifferent_selection,
-    "numeric-indifferent-mode": configuring.numeric_indifferent_mode,
-    "srand": configuring.srand,
-    **dict.fromkeys(["chunk", "learn"], chunking.chunk),
-    "output": configuring.output,
-    "goal": declaring.goal,
-    "reward-kinds": declaring.reward_kinds,
-    "maxq": declaring.maxq,
-    "initial-value": declaring.initial_value,
-    "world": declaring.world,
-    **dict.fromkeys(["help", "?"], help_),
-}
+def alias(session: Session, arguments: Arguments) -> None:
+    """alias [NAME [WORD...] | --remove NAME]: List the aliases, or show, make or remove one."""
+    aliases = session.aliases
+    removes = arguments.at_option() and bool(arguments.choose({"--remove": "-r -d --disable"}))
+    if not arguments and not removes:
+        session.console.lines([f"{it} = {' '.join(aliases[it])}" for it in sorted(aliases)])
+        return
+    name = arguments.take("a name")
+    if arguments and not removes:
+        texts = [word.text for word in arguments.rest()]
+        meaning = texts[0].split() + texts[1:]
+        if not texts[0].strip():
+            raise CommandError("an alias cannot be empty", name.place)
+        aliases[name.text] = meaning
+    elif name.text not in aliases:
+        raise CommandError(f"there is no alias {name.text}", name.place, "`alias` lists them.")
+    elif removes:
+        del aliases[name.text]
+    else:
+        session.console.line(f'{name.text} = "{" ".join(aliases[name.text])}"')
 
 
-def execute(session: Session, source: Source) -> None:
-    """Run commands until one fails. The rest are then only read, for their syntax errors."""
+COMMANDS: dict[str, Command] = {**AGENT_COMMANDS, "alias": alias, "help": help_}
+
+
+def execute(session: Session, source: Source | list[Word]) -> None:
+    """Run the commands of a text until one fails, or else the one that some words make.
+
+    After a failure the rest of a text is only read, for its syntax errors.
+    """
+    if isinstance(source, list):
+        _run(session, source)
+        return
     remaining = commands(source)
     for command in remaining:
         try:
             if isinstance(command, RuleError):
                 raise command
+            if session.depth == 0 and not session.open_files and session.console.log:
+                _log_command(session, command)
             _run(session, command)
         except SoarlikeError as error:
             first = error.errors if isinstance(error, ManyErrors) else [error]
             errors = [*first, *_syntax_errors(session, remaining)][:MAX_ERRORS]
+            if session.depth == 0:
+                session.console.record("".join(f"error: {it}\n" for it in errors))
             if len(errors) > 1:
                 raise ManyErrors(errors) from None
             raise
 
 
+def _log_command(session: Session, words: list[Word]) -> None:
+    first, last = words[0], words[-1]
+    typed = first.source.text[first.start - first.grouped : last.end + last.grouped]
+    session.console.end_line()
+    session.console.record(f"soar> {typed}\n")
+
+
 def _run(session: Session, words: list[Word]) -> None:
     arguments = Arguments(words)
-    command = _find(arguments.name)
-    if command in (loading.sp, loading.gp, loading.excise, declaring.goal):
-        session.is_checked = False
-    with located(arguments.name.place):
-        command(session, arguments)
-    arguments.finish()
+    session.depth += 1
+    try:
+        with located(arguments.name.place):
+            command = _find(session, arguments)
+            if _asks_for_help(command, arguments):
+                session.console.lines(helping.details(session, command))
+                return
+            if isinstance(command, Family):
+                command = command.pick(session, arguments)
+            if session.is_in_firing and command in NOT_IN_A_FIRING:
+                raise CommandError(f"{arguments.name.text} cannot run while a rule fires")
+            if session.depth > MAX_NESTING:
+                raise CommandError(f"commands run one another more than {MAX_NESTING} deep")
+            command(session, arguments)
+            arguments.finish()
+    finally:
+        session.depth -= 1
 
 
-def _find(name: Word) -> Command:
-    if name.text in COMMANDS:
-        return COMMANDS[name.text]
-    if name.text in _MISSING:
-        raise CommandError(f"soarlike has no {_MISSING[name.text]}", name.place)
-    hint = f"{did_you_mean(name.text, COMMANDS)} `help` lists the commands.".strip()
-    if name.text[:1] in "(}^-":
-        hint = "This looks like part of a rule. Check that each { before it has its }."
-    raise CommandError(f"soarlike has no command {name.text[:40]}", name.place, hint)
+def _asks_for_help(command: Command, arguments: Arguments) -> bool:
+    if len(arguments.words) != 1 or command in (alias, help_, COMMANDS["echo"]):
+        return False
+    word = arguments.words[0]
+    marks = ("?", "help") if isinstance(command, Family) else ("?",)
+    return not word.grouped and word.text in marks
+
+
+def _find(session: Session, arguments: Arguments) -> Command:
+    """The command that the name stands for. An alias's further words go before the arguments."""
+    name, met = arguments.name.text, set()
+    while name in session.aliases and name not in met:
+        met.add(name)
+        name, *more = session.aliases[name]
+        arguments.words[:0] = untyped(more)
+    if name in COMMANDS:
+        return COMMANDS[name]
+    found = completions(name, COMMANDS)
+    reasons = [why for names, why in _WHY_UNKNOWN.items() if name in names.split()]
+    if len(found) == 1 and not reasons:
+        return COMMANDS[found[0]]
+    if name[:1] in "(}^-":
+        reasons.append("This looks like part of a rule. Check that each { before it has its }.")
+    known = [*COMMANDS, *(it for it in session.aliases if len(it) > 2 and it not in met)]
+    hint = reasons[0] if reasons else f"{suggest(name, known)} `help` lists the commands.".strip()
+    raise CommandError(f"soarlike has no command {name[:40]}", arguments.name.place, hint)
 
 
 def _syntax_errors(
@@ -128,7 +155,8 @@ def _syntax_errors(
             yield command
         elif command[0].text in ("sp", "gp"):
             try:
-                check_calls(next(loading.read_rules(session, Arguments(command))).shape.rule)
+                rules = loading.read_rules(session, Arguments(command), command[0].text == "gp")
+                check_calls(next(rules).shape.rule)
             except RuleError as error:
                 yield error
             except CommandError:

@@ -1,12 +1,16 @@
-"""Commands that add and remove rules, and that read files."""
+"""Commands that add rules and read files, and how commands name rules."""
 
 from __future__ import annotations
 
+import glob
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soarlike import bundled
 from soarlike.commands.arguments import Arguments
+from soarlike.commands.files import resolve
+from soarlike.commands.notation import kind_of
 from soarlike.commands.session import Session
 from soarlike.commands.spelling import check_names
 from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean
@@ -23,18 +27,18 @@ RULE_CLASSES = {
     "--all": "-a",
     "--chunks": "-c",
     "--default": "-d -D --defaults",
+    "--justifications": "-j",
     "--rl": "-r",
-    "--task": "",
     "--templates": "-T --template",
     "--user": "-u",
 }
 
 
-def read_rules(session: Session, arguments: Arguments) -> Iterator[Definition]:
+def read_rules(session: Session, arguments: Arguments, is_pattern: bool) -> Iterator[Definition]:
     """The rules of an `sp` or a `gp`."""
     body = _body(arguments)
     reader, place = session.kernel.rules.reader, body.place
-    if arguments.name.text == "sp":
+    if not is_pattern:
         yield reader.read(tokenize(body.source, body.start, body.end), place)
         return
     pattern, most = Pattern(body), session.kernel.limits.max_gp.value
@@ -59,17 +63,18 @@ def _body(arguments: Arguments) -> Word:
 
 def sp(session: Session, arguments: Arguments) -> None:
     """sp {RULE}: Add a rule, in place of any of the same name."""
-    _add(session, read_rules(session, arguments))
+    _add(session, read_rules(session, arguments, False))
 
 
 def gp(session: Session, arguments: Arguments) -> None:
     """gp {PATTERN}: Add a rule for each combination of the values in square brackets."""
-    _add(session, read_rules(session, arguments))
+    _add(session, read_rules(session, arguments, True))
 
 
 def _add(session: Session, definitions: Iterable[Definition]) -> None:
     rules = session.kernel.rules
     warnings = rules.reader.warnings = []
+    session.is_checked = False
     for definition in definitions:
         name, place = definition.name, definition.place
         old = rules.by_name.get(name)
@@ -78,7 +83,11 @@ def _add(session: Session, definitions: Iterable[Definition]) -> None:
             warnings.append(
                 RuleError(f"{name} replaces the rule of that name at {old.place}", place)
             )
-        if twin := rules.add(definition):
+        twin = rules.add(definition)
+        if session.open_files:
+            session.sourced += [name] * (twin is None)
+            session.replaced += [name] * (old is not None)
+        if twin:
             warnings.append(RuleError(f"{name} is ignored, as a duplicate of {twin.name}", place))
         elif loose := rules.by_name[name].plan.unlinked:
             hint = f"It is tried on every identifier. If it is a state, write (state {loose} ...)."
@@ -88,38 +97,6 @@ def _add(session: Session, definitions: Iterable[Definition]) -> None:
         session.console.warned(f"warning: {warning}")
     if len(warnings) > _MOST_WARNINGS:
         session.console.warned(f"warning: and {len(warnings) - _MOST_WARNINGS} more like these")
-
-
-def excise(session: Session, arguments: Arguments) -> None:
-    """excise NAME... | --all | --user | --default | --rl | --templates: Remove rules."""
-    if not arguments:
-        arguments.take("the name of a rule, or --all")
-    doomed: dict[Production, None] = {}
-    while arguments:
-        if not arguments.at_option():
-            doomed[find_rule(session, arguments.take("a name"))] = None
-            continue
-        option = arguments.choose(RULE_CLASSES)
-        doomed |= dict.fromkeys(rules_of_class(session, option))
-        if option in ("--all", "--task"):
-            session.kernel.initialize()
-    for production in doomed:
-        session.kernel.rules.remove(production)
-    if not session.open_files:
-        session.console.line(f"{len(doomed)} production{'s' * (len(doomed) != 1)} excised.")
-
-
-def production(session: Session, arguments: Arguments) -> None:
-    """production excise ... | optimize-attribute ...: The same as excise and multi-attributes."""
-    chosen = arguments.choose(["excise", "optimize-attribute"], "subcommand")
-    (excise if chosen == "excise" else multi_attributes)(session, arguments)
-
-
-def multi_attributes(session: Session, arguments: Arguments) -> None:
-    """multi-attributes NAME [COUNT]: Join an attribute late in the rules that follow."""
-    name = arguments.take("an attribute").text
-    if not arguments or arguments.count("the number of values") > 1:
-        session.kernel.rules.planner.multi_valued.add(name)
 
 
 def find_rule(session: Session, name: Word) -> Production:
@@ -134,35 +111,48 @@ def find_rule(session: Session, name: Word) -> Production:
 
 def rules_of_class(session: Session, option: str) -> list[Production]:
     def belongs(production: Production) -> bool:
-        flags = production.plan.shape.rule.flags
+        kind = f"--{kind_of(production)}"
         return {
-            "--chunks": ":chunk" in flags,
-            "--default": ":default" in flags,
+            "--all": True,
             "--rl": production.plan.is_rl,
-            "--task": ":default" not in flags,
-            "--templates": ":template" in flags,
-            "--user": not {":chunk", ":default", ":template"} & set(flags),
-        }.get(option, True)
+            "--task": kind != "--default",
+            "--fired": production.firings > 0,
+            "--never-fired": production.firings == 0,
+        }.get(option, kind == option)
 
     return list(filter(belongs, session.kernel.rules.by_name.values()))
 
 
 def source(session: Session, arguments: Arguments) -> None:
-    """source FILE | NAME: Run the commands in a file, or in a bundled agent or library."""
-    while arguments.at_option():
-        arguments.choose({"--all": "-a", "--disable": "-d", "--verbose": "-v"})
-    word = arguments.take("a file")
-    if arguments and not arguments.at_option():
+    """load file FILE [--all] [--verbose]: Run the commands in a file, or in a bundled one.
+
+    --all counts the rules under each file, and --verbose names those that were replaced.
+    """
+    options, words = arguments.sort({"--all": "-a", "--disable": "-d", "--verbose": "-v"})
+    word = words[0] if words else arguments.take("a file")
+    if len(words) > 1:
         hint = 'Put a path with spaces in quotes, as in source "my agent.soar".'
-        raise CommandError("source takes one file", arguments.words[0].place, hint)
-    arguments.words.clear()
-    load_file(session, word.text, word.place)
+        raise CommandError("source takes one file", words[1].place, hint)
+    is_outermost = not session.open_files
+    session.lists_each_file |= is_outermost and "--all" in options
+    try:
+        load_file(session, word.text, word.place)
+    finally:
+        session.lists_each_file &= not is_outermost
+    if is_outermost and options and "--disable" not in options:
+        session.console.line(f"Total: {_summary(len(session.sourced), len(session.replaced))}")
+        if session.replaced and "--verbose" in options:
+            session.console.lines(["Excised productions:", *(f"\t{it}" for it in session.replaced)])
 
 
-def load(session: Session, arguments: Arguments) -> None:
-    """load file FILE: The same as source."""
-    arguments.choose(["file"], "subcommand")
-    source(session, arguments)
+def productions(count: int) -> str:
+    return f"{count} production{'s' * (count != 1)}"
+
+
+def _summary(sourced: int, replaced: int) -> str:
+    return f"{productions(sourced)} sourced." + f" {productions(replaced)} excised." * bool(
+        replaced
+    )
 
 
 def load_file(session: Session, name: str, place: Place | None = None) -> None:
@@ -180,6 +170,9 @@ def load_file(session: Session, name: str, place: Place | None = None) -> None:
         message = f"{path} is not UTF-8 text, from line {line} on"
         raise CommandError(message, place, "Save it again with the encoding UTF-8.") from None
     session.sources[str(path)] = text
+    if not session.open_files:
+        session.sourced, session.replaced = [], []
+    sourced, replaced = len(session.sourced), len(session.replaced)
     folders = session.folders
     session.folders = [*folders, path.parent]
     session.open_files.append(path.resolve())
@@ -188,46 +181,23 @@ def load_file(session: Session, name: str, place: Place | None = None) -> None:
     finally:
         session.open_files.pop()
         session.folders = folders
+    if session.lists_each_file:
+        summary = _summary(len(session.sourced) - sourced, len(session.replaced) - replaced)
+        session.console.line(f"{path.name}: {summary}")
     if not session.open_files:
         check_names(session.kernel)
 
 
-def _resolve(session: Session, name: str) -> Path:
-    return session.folders[-1] / Path(name.replace("\\", "/")).expanduser()
-
-
 def _find_file(session: Session, name: str, place: Place | None) -> Path:
-    path = _resolve(session, name)
+    path = resolve(session, name)
     for candidate in (path, Path(f"{path}.soar")):
-        if candidate.is_file():
+        if os.path.isfile(candidate):
             return candidate
     known = bundled.rule_files()
     if name.removesuffix(".soar") in known:
         return known[name.removesuffix(".soar")]
-    if path.is_dir():
+    if os.path.isdir(path):
         raise CommandError(f"{path} is a folder, not a rule file", place)
-    nearby = sorted(it.name for it in path.parent.glob("*.soar"))
+    nearby = sorted(glob.glob("*.soar", root_dir=path.parent))
     message = f"there is no file {path}, and nothing of that name is bundled"
     raise CommandError(message, place, did_you_mean(path.name, [*nearby, *known]))
-
-
-def pushd(session: Session, arguments: Arguments) -> None:
-    """pushd FOLDER: Read files from this folder, until popd."""
-    word = arguments.take("a folder")
-    folder = _resolve(session, word.text)
-    if not folder.is_dir():
-        raise CommandError(f"there is no folder {folder}", word.place)
-    session.folders.append(folder)
-
-
-def popd(session: Session, arguments: Arguments) -> None:
-    """popd: Go back to the folder before the last pushd."""
-    if len(session.folders) == 1:
-        raise CommandError("popd has no pushd to undo")
-    session.folders.pop()
-
-
-def cd(session: Session, arguments: Arguments) -> None:
-    """cd FOLDER: Read files from this folder."""
-    pushd(session, arguments)
-    del session.folders[-2]

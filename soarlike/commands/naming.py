@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from soarlike.errors import CommandError, did_you_mean
+from soarlike.errors import CommandError
 from soarlike.kernel.cycle import Kernel
-from soarlike.settings import Setting
+from soarlike.settings import Setting, suggest
 
 INITIAL_VALUE = "initial-value"
 
@@ -18,7 +18,7 @@ def configure(kernel: Kernel, name: str, value: str | float | bool) -> None:
         return
     named = _settings(kernel)
     if name not in named:
-        hint = did_you_mean(name, [*named, INITIAL_VALUE])
+        hint = suggest(name, [*named, INITIAL_VALUE])
         raise CommandError(f"there is no setting {name}", hint=hint)
     for setting in named[name]:
         setting.assign(text)
@@ -44,7 +44,8 @@ def reset_values(kernel: Kernel, text: str, prefixes: list[str]) -> None:
 
 def _settings(kernel: Kernel) -> dict[str, list[Setting]]:
     hierarchy = kernel.hierarchy
-    groups = (kernel.learner.settings, kernel.exploration, kernel.limits, hierarchy)
+    groups = [kernel.results.settings, kernel.learner.settings, kernel.exploration]
+    groups += [kernel.limits, hierarchy]
     named = {name: [setting] for group in groups for name, setting in group.by_name.items()}
     for task in hierarchy.tasks.values():
         for name, setting in task.by_name.items():

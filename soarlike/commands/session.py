@@ -5,40 +5,69 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from soarlike.commands.arguments import Arguments
+from soarlike.commands import groups
+from soarlike.commands.aliases import built_in_aliases
+from soarlike.commands.arguments import Arguments, untyped
 from soarlike.commands.console import Console
 from soarlike.commands.spelling import check_mentioned, check_names
-from soarlike.errors import CommandError, Source
+from soarlike.commands.tracer import Tracer
+from soarlike.errors import RunError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
+from soarlike.language.script import Word
 
 
 class Session:
-    def __init__(self, kernel: Kernel, execute: Callable[[Session, Source], None]) -> None:
+    def __init__(
+        self, kernel: Kernel, execute: Callable[[Session, Source | list[Word]], None]
+    ) -> None:
         self.kernel = kernel
         self.console = Console()
-        kernel.events.observer = self.console
+        kernel.events.observer = self.tracer = Tracer(kernel, self.console, self._obey)
         self.execute = execute
-        # Until it is set, the run command traces decisions, as in Soar, and other runs nothing.
-        self.trace_level: int | None = None
+        self.aliases = built_in_aliases()
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
         self.open_files: list[Path] = []
         self.sources: dict[str, str] = {}
+        # The names of the rules that the open files have added, and of those that they replaced.
+        self.sourced: list[str] = []
+        self.replaced: list[str] = []
+        self.lists_each_file = False
+        self.multi_valued: dict[str, int] = {}
         self.world: str | None = None
-        self.chunking: Arguments | None = None
+        self.smem = groups.smem_settings()
+        self.epmem = groups.epmem_settings()
+        self.activation = groups.activation_settings()
+        self.drawing = groups.drawing_settings()
         self.is_checked = False
+        self.is_in_firing = False
+        # How many commands are under way, one inside another.
+        self.depth = 0
 
     def prepare(self, default_trace_level: int) -> None:
         """Before a run: refuse an agent that would not do what its files say."""
-        if self.chunking is not None:
-            hint = "Turn it off with `chunk never`; results still get justifications."
-            raise CommandError("soarlike cannot learn chunks", self.chunking.name.place, hint)
         if not self.is_checked:
             check_names(self.kernel)
             check_mentioned(self.kernel)
             self.is_checked = True
-        level = default_trace_level if self.trace_level is None else self.trace_level
-        self.kernel.events.level = level if self.console.sink else 0
+        self.tracer.is_run_command = default_trace_level > 0
+        self.tracer.subscribe()
+
+    def _obey(self, texts: list[str]) -> str:
+        """Run a rule's `cmd`. Its text is only split into words, so it stays one command."""
+        words = untyped(word for text in texts for word in text.split())
+        if not words:
+            raise RunError("cmd needs a command")
+        self.is_in_firing = True
+        try:
+            with self.console.divert() as printed:
+                self.execute(self, words)
+        except SoarlikeError as error:
+            raise RunError(error.message) from None
+        finally:
+            self.is_in_firing = False
+            self.tracer.subscribe()
+        return "".join(printed)
 
 
 Command = Callable[[Session, Arguments], None]

@@ -60,6 +60,7 @@ class Exploration(Settings):
         )
         # Overrides the policy while an agent is evaluated.
         self.greedy = False
+        self._random = random
         self._draw = random.random
 
     def value(self, candidate: Proposal) -> float:
@@ -111,6 +112,13 @@ class Exploration(Settings):
                     left -= candidate.weight
                     if left < 0.0:
                         break
+        return chosen
+
+    def foresee(self, candidates: list[Proposal], temperature: float) -> Proposal:
+        """What `choose` would give, and still will."""
+        before = self._random.getstate()
+        chosen = self.choose(candidates, temperature)
+        self._random.setstate(before)
         return chosen
 
     def decay(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from random import Random
 from typing import Any, final
@@ -20,7 +21,20 @@ from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.input import Input
-from soarlike.kernel.limits import APPLY, DECISION, INPUT, OUTPUT, PHASES, PROPOSE, Limits
+from soarlike.kernel.limits import (
+    APPLY,
+    CYCLES,
+    DECISION,
+    DECISIONS,
+    GOALS,
+    INPUT,
+    OUTPUT,
+    OUTPUTS,
+    PHASES,
+    PROPOSE,
+    WAVES,
+    Limits,
+)
 from soarlike.kernel.output import Output
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
@@ -46,7 +60,7 @@ class Kernel:
         self.learner = learner = Learner(memory.symbols, hierarchy)
         self.agenda = agenda = Agenda(memory)
         rete = Rete(memory.root, agenda)
-        tables = ValueTables(memory.root)
+        self.tables = tables = ValueTables(memory.root)
         self.rules = RuleBase(memory, rete, tables, learner)
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
@@ -57,7 +71,7 @@ class Kernel:
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
         )
         self.decider = Decider(
-            stack, tables, exploration, hierarchy, learner, updater, firer, limits
+            stack, tables, exploration, hierarchy, learner, updater, firer, limits, events
         )
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater, events)
         self._elaborator = Elaborator(
@@ -72,6 +86,7 @@ class Kernel:
             events,
         )
         self.phase: i64 = INPUT
+        self._cycle_began = 0.0
         updater.update()
 
     def initialize(self) -> None:
@@ -89,26 +104,75 @@ class Kernel:
         self.updater.output = Output(memory, io)
         self.runs.name_top()
         self.updater.update()
+        self.decider.forced = ""
+        self._elaborator.paused_after = 0
         self.phase = INPUT
 
-    def run(self, count: i64, in_phases: bool = False) -> str:
-        """Run for so many decisions and on to the stop phase, or with -1 until stopped.
+    def run(self, count: i64, unit: i64 = DECISIONS) -> str:
+        """Run for so many units, or with -1 until stopped. Returns why it stopped early, if it did.
 
-        Returns why the run stopped early, if it did.
+        A run by decisions or by cycles goes on to the stop phase. A cycle ends with its output
+        phase and, as in Soar, the way to the stop phase counts as one unless the run began there.
         """
         events = self.events
-        events.interruption = ""
-        events.fault = None
-        left = count
-        while not events.halted and not events.interruption:
-            if left == 0 and (
-                in_phases or count == 0 or self.phase == self.limits.stop_phase.index
-            ):
-                break
-            if left > 0 and (in_phases or self.phase == DECISION):
-                left -= 1
-            self._run_phase()
+        self._forget_stop()
+        self._cycle_began = time.perf_counter()
+        stop, left = self.limits.stop_phase, count
+        if unit == CYCLES and count > 0 and self.phase != stop.index:
+            left -= 1
+        while left != 0 and self._may_go_on():
+            self._run_unit(unit)
+            left -= 1
+        if unit == CYCLES or (unit == DECISIONS and count != 0):
+            while self.phase != stop.index and self._may_go_on():
+                self._run_timed_phase()
         return "This Agent halted." if events.halted else events.interruption
+
+    def _may_go_on(self) -> bool:
+        return not self.events.halted and not self.events.interruption
+
+    def _forget_stop(self) -> None:
+        """As in Soar, an `:interrupt` rule that came to match between runs stops none."""
+        self.events.interruption = ""
+        self.events.fault = None
+        self.agenda.interrupter = None
+
+    def _run_unit(self, unit: i64) -> None:
+        events = self.events
+        if unit == DECISIONS:
+            decisions = events.decisions
+            while events.decisions == decisions and self._may_go_on():
+                self._run_timed_phase()
+        elif unit == CYCLES:
+            self._run_timed_phase()
+            while self.phase != INPUT and self._may_go_on():
+                self._run_timed_phase()
+        elif unit == OUTPUTS:
+            additions = self.updater.output.additions
+            patience = self.limits.max_nil_output_cycles.value
+            while patience and self._may_go_on():
+                self._run_timed_phase()
+                if self.phase == INPUT:
+                    patience = patience - 1 if self.updater.output.additions == additions else 0
+        elif unit == GOALS:
+            state = self.stack.bottom.state
+            while state.is_state and self._may_go_on():
+                self._run_timed_phase()
+        else:
+            self._elaborator.is_stepping = unit == WAVES
+            try:
+                self._run_phase()
+            finally:
+                self._elaborator.is_stepping = False
+
+    def _run_timed_phase(self) -> None:
+        self._run_phase()
+        most = self.limits.max_dc_time.value
+        if most and self.phase == INPUT:
+            now = time.perf_counter()
+            if (now - self._cycle_began) * 1e6 >= float(most):
+                self.events.interruption = "Interrupt received: a cycle took over max-dc-time."
+            self._cycle_began = now
 
     def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
         """Show an input, run until an output phase finds new commands, and return them."""
@@ -147,7 +211,7 @@ class Kernel:
     def _run_phase(self) -> None:
         events = self.events
         phase = self.phase
-        if events.level >= 2:
+        if events.level >= 2 and not self._elaborator.paused_after:
             events.observer.phase_began(PHASES[phase])
         if phase == PROPOSE or phase == APPLY:
             self._elaborator.elaborate(phase == APPLY)
@@ -155,7 +219,8 @@ class Kernel:
             self._decide()
         elif phase == INPUT:
             self.updater.update()
-        self.phase = INPUT if phase == OUTPUT else phase + 1
+        if not self._elaborator.paused_after:
+            self.phase = INPUT if phase == OUTPUT else phase + 1
         if events.halted:
             self.runs.halt()
         elif self.agenda.interrupter is not None:
@@ -182,8 +247,7 @@ class Kernel:
             events.observer.decided(events.decisions, goal)
 
     def _show(self, data: Mapping[str, Any]) -> None:
-        self.events.interruption = ""
-        self.events.fault = None
+        self._forget_stop()
         while self.phase != INPUT and not self.events.halted:
             self._run_phase()
         if self.rules.awaits_status:

@@ -17,6 +17,7 @@ from soarlike.decide.semantics import (
     add_learned_values,
     resolve,
 )
+from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.updating import Updater
@@ -39,6 +40,7 @@ class Decider:
         updater: Updater,
         firer: Firer,
         limits: Limits,
+        events: Events,
     ) -> None:
         self._stack = stack
         self._tables = tables
@@ -48,16 +50,21 @@ class Decider:
         self._updater = updater
         self._firer = firer
         self._limits = limits
+        self._events = events
+        # The name of the operator that the next decision selects, whatever the preferences say.
+        self.forced = ""
 
     def decide(self) -> Goal:
         """Make one decision, in the highest goal that allows one.
 
         Returns the goal that has a new operator, or else the bottom goal.
         """
+        if self.forced and (obeying := self._obey()) is not None:
+            return obeying
         goal = self._stack.top
         while True:
             child = goal.child
-            if goal.selection is None and (child is None or goal.proposals.changes != goal.decided):
+            if _is_open(goal):
                 outcome = self.candidates(goal)
                 if outcome.impasse == NO_IMPASSE:
                     self.commit(goal, outcome.candidates, self.choose(goal, outcome.candidates))
@@ -68,6 +75,56 @@ class Decider:
             if child is None:
                 return self._impasse(goal, OPERATOR_NO_CHANGE, [])
             goal = child
+
+    def predict(self) -> Outcome:
+        """What a decision would come to now. With no impasse, it has only the chosen candidate."""
+        for goal in self._stack.goals():
+            if (forced := self._forced_in(goal)) is not None:
+                return Outcome(NO_IMPASSE, [forced], False)
+        for goal in self._stack.goals():
+            if _is_open(goal):
+                outcome = self.preview(goal)
+                if outcome.impasse == NO_IMPASSE:
+                    temperature = self._temperature_now(goal, outcome.candidates)
+                    chosen = self._exploration.foresee(outcome.candidates, temperature)
+                    return Outcome(NO_IMPASSE, [chosen], False)
+                if goal.child is None or goal.child.impasse != outcome.impasse:
+                    return outcome
+        return Outcome(OPERATOR_NO_CHANGE, [], False)
+
+    def preview(self, goal: Goal) -> Outcome:
+        """Like `candidates`, but it leaves no mark on the run."""
+        outcome = resolve(goal.proposals, goal.listing, self._tables)
+        if not outcome.used_tables:
+            add_learned_values(goal.proposals, goal.listing, self._tables)
+        return outcome
+
+    def chances(self, goal: Goal, candidates: list[Proposal]) -> list[float]:
+        """How likely each of some indifferent candidates is to be drawn."""
+        total = self._exploration.weigh(candidates, self._temperature_now(goal, candidates))
+        return [candidate.weight / total for candidate in candidates]
+
+    def _forced_in(self, goal: Goal) -> Proposal | None:
+        wme = goal.proposals.first if goal.selection is None else None
+        while isinstance(wme, Proposal):
+            if wme.timetag and wme.value.text() == self.forced:
+                return wme
+            wme = wme.next
+        return None
+
+    def _obey(self) -> Goal | None:
+        for goal in self._stack.goals():
+            if (chosen := self._forced_in(goal)) is not None:
+                self.forced = ""
+                self.candidates(goal)
+                self.preview(goal)
+                self.commit(goal, [chosen], chosen)
+                return goal
+        self._events.observer.warned(
+            f"warning: select is ignored, since {self.forced} is not proposed for this decision"
+        )
+        self.forced = ""
+        return None
 
     def candidates(self, goal: Goal) -> Outcome:
         """The first step of a decision: the operators in the running, with their values."""
@@ -81,6 +138,20 @@ class Decider:
         return outcome
 
     def choose(self, goal: Goal, candidates: list[Proposal]) -> Proposal:
+        if self._events.level >= 2 and len(candidates) > 1:
+            self._events.observer.weighed(candidates)
+        return self._exploration.choose(candidates, self._temperature(goal, candidates))
+
+    def _temperature_now(self, goal: Goal, candidates: list[Proposal]) -> float:
+        """The temperature that a choice would have, leaving the goal's confidence as it is."""
+        task = goal.task
+        confidence = 0.0 if task is None else task.confidence
+        temperature = self._temperature(goal, candidates)
+        if task is not None:
+            task.confidence = confidence
+        return temperature
+
+    def _temperature(self, goal: Goal, candidates: list[Proposal]) -> float:
         hierarchy = self._hierarchy
         task = hierarchy.owner(goal.task)
         schedule = COOLING if task is None else task.schedule.index
@@ -92,7 +163,7 @@ class Decider:
                 option = hierarchy.begun_by(candidate.value)
                 if option is not None:
                     temperature = max(temperature, hierarchy.temperature(option))
-        return self._exploration.choose(candidates, temperature)
+        return temperature
 
     def commit(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         """The second step: learn from what is on offer, and select."""
@@ -205,3 +276,8 @@ class Decider:
                 rules.append(maker.production)
             preference = preference.next
         return rules
+
+
+def _is_open(goal: Goal) -> bool:
+    """Whether it has no operator, and no impasse that its present preferences led to."""
+    return goal.selection is None and (goal.child is None or goal.proposals.changes != goal.decided)

@@ -47,10 +47,14 @@ class Elaborator:
         self._hierarchy = hierarchy
         self._limits = limits
         self._events = events
+        # While it is stepping, it pauses before a phase's second wave. Then it keeps the count.
+        self.is_stepping = False
+        self.paused_after: i64 = 0
 
     def elaborate(self, applying: bool) -> None:
         """Fire waves until quiescence. Only while `applying` do rules with o-support fire."""
-        waves: i64 = 0
+        first = waves = self.paused_after
+        self.paused_after = 0
         previous: Goal | None = None
         applied = applying  # whether the last wave was one of applications
         while True:
@@ -65,6 +69,9 @@ class Elaborator:
                 self._give_up(goal)
                 return
             if previous is not None and not self._check_between(previous, goal, applied):
+                return
+            if self.is_stepping and waves > first:
+                self.paused_after = waves
                 return
             applied = not self._has_elaborations(goal)
             self._wave(goal, applied, applying)
@@ -122,6 +129,8 @@ class Elaborator:
         if self._hierarchy.in_use:
             self._runs.is_due = True
             return True
+        if self._events.level >= 2:
+            self._events.observer.undoing(goal)
         self._stack.deselect(goal)
         self._updater.update()
         return False
@@ -146,6 +155,8 @@ class Elaborator:
                 if instantiation.status == UNMATCHED and not self._runs.postpones(
                     goal, instantiation
                 ):
+                    if self._events.level >= 3:
+                        self._events.observer.taking_up(instantiation)
                     self._firer.retract(instantiation)
         self._updater.update()
         self._events.waves += 1
@@ -161,7 +172,11 @@ class Elaborator:
                 continue
             if protected and writes_above(instantiation, protected + 1):
                 queue.add(instantiation)
+                if self._events.level >= 3:
+                    self._events.observer.held_back(production)
             else:
+                if self._events.level >= 3:
+                    self._events.observer.taking_up(instantiation)
                 self._firer.fire(instantiation, production)
         self._firer.assert_preferences()
 

@@ -9,8 +9,8 @@ from mypy_extensions import i64, mypyc_attr
 from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.match.production import Production
-from soarlike.memory.elements import Wme
-from soarlike.memory.preferences import Preference
+from soarlike.memory.elements import Proposal, Wme
+from soarlike.memory.preferences import Instantiation, Preference
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -39,6 +39,18 @@ class Observer:
     def phase_began(self, name: str) -> None:
         """Level 2."""
 
+    def weighed(self, candidates: list[Proposal]) -> None:
+        """Level 2: one of these indifferent operators is about to be drawn."""
+
+    def undoing(self, goal: Goal) -> None:
+        """Level 2: the goal's decision no longer follows from its preferences."""
+
+    def taking_up(self, instantiation: Instantiation) -> None:
+        """Level 3: a wave is about to fire this match or, if it has come undone, to retract it."""
+
+    def held_back(self, production: Production) -> None:
+        """Level 3: a match waits for a later wave, since it could disturb a higher state."""
+
     def fired(self, production: Production) -> None:
         """Level 3. For a rule in a value table, this is when a decision reads it."""
 
@@ -58,6 +70,8 @@ class Events:
         self.observer = Observer()
         # The observer hears of events up to this level.
         self.level: i64 = 0
+        # The level that `trace` has set. A single topic may need a higher `level`.
+        self.trace_level: i64 = 0
         # The first thing in this run that could not be done. As in Soar, it is skipped.
         self.fault: BaseException | None = None
         self.halted = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from soarlike.settings import Choice, Count, Settings, Switch
+from soarlike.settings import NO_EFFECT, Choice, Count, Settings, Switch
 
 PHASES: Final = ("input", "propose", "decision", "apply", "output")
 INPUT: Final = 0
@@ -12,6 +12,14 @@ PROPOSE: Final = 1
 DECISION: Final = 2
 APPLY: Final = 3
 OUTPUT: Final = 4
+
+# What the length of a run is counted in.
+DECISIONS: Final = 0
+SINGLE_PHASES: Final = 1
+WAVES: Final = 2
+OUTPUTS: Final = 3
+GOALS: Final = 4
+CYCLES: Final = 5
 
 
 @final
@@ -32,3 +40,14 @@ class Limits(Settings):
             Choice("stop-phase", list(PHASES), "The phase before which `run` stops.")
         )
         self.stop_phase.index = APPLY
+        self.stop_phase.synonyms = {"proposal": "propose", "decide": "decision"}
+        self.max_nil_output_cycles = self.declare(
+            Count("max-nil-output-cycles", 15, "`run --output` waits so many decisions at most.")
+        )
+        self.max_dc_time = self.declare(
+            Count("max-dc-time", 0, "Unless 0, `run` stops after a cycle of more microseconds.", 0)
+        )
+        self.declare(Choice("tcl", ["off"], "There is no Tcl interpreter.", ["on"]))
+        self.declare(Switch("timers", True, NO_EFFECT))
+        self.declare(Switch("keep-all-top-oprefs", False, NO_EFFECT))
+        self.declare(Count("max-memory-usage", 100_000_000, NO_EFFECT))

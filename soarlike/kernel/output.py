@@ -28,11 +28,13 @@ class Output:
         self._link = link
         self._commands: dict[int, Wme] = {}
         self.new: dict[Wme, None] = {}
+        self.additions: i64 = 0
         self._taken: list[Wme] = []
         # What each identifier has been read as, while commands are being taken.
         self._read_as: dict[Identifier, object] = {}
 
     def added(self, wme: Wme) -> None:
+        self.additions += 1
         if wme.identifier is self._link:
             self._commands[wme.timetag] = wme
             self.new[wme] = None

@@ -3,14 +3,30 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Final, final
 
 from soarlike.errors import RunError
 from soarlike.language.lexer import LARGEST
 from soarlike.match.production import Production
-from soarlike.settings import Choice, Real, Settings, Switch
+from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch, Text
 
 Q_LEARNING: Final = 1
+
+
+@final
+class Record:
+    """What the updates have come to, and who is told of each."""
+
+    def __init__(self) -> None:
+        self.last_error = 0.0
+        self.last_reward = 0.0
+        self.all_reward = 0.0
+        # Called after a rule's update, with the expected current and future reward from before.
+        self.listener: Callable[[Production, float, float], None] | None = None
+
+    def restart(self) -> None:
+        self.last_error = self.last_reward = self.all_reward = 0.0
 
 
 @final
@@ -19,7 +35,12 @@ class RlSettings(Settings):
         super().__init__()
         self.learning = self.declare(Switch("learning", False, "Update the values of RL rules."))
         self.policy = self.declare(
-            Choice("learning-policy", ["sarsa", "q-learning"], "Learn from the chosen or the best.")
+            Choice(
+                "learning-policy",
+                ["sarsa", "q-learning"],
+                "Learn from the chosen or the best.",
+                ["on-policy-gq-lambda", "off-policy-gq-lambda"],
+            )
         )
         self.learning_rate = self.declare(Real("learning-rate", 0.3, "The step size.", 1.0))
         self.decay_mode = self.declare(
@@ -27,8 +48,10 @@ class RlSettings(Settings):
                 "decay-mode",
                 ["normal", "exp", "log"],
                 "A rule's step after n updates: the learning rate, 1/(n+1) or 1/(1+ln(n+1)).",
+                ["delta-bar-delta"],
             )
         )
+        self.decay_mode.synonyms = {"exponential": "exp", "logarithmic": "log"}
         self.discount_rate = self.declare(Real("discount-rate", 0.9, "The discount.", 1.0))
         self.trace_decay = self.declare(
             Real("eligibility-trace-decay-rate", 0.0, "Lambda; 0 means no traces.", 1.0)
@@ -45,6 +68,19 @@ class RlSettings(Settings):
         self.hrl_discount = self.declare(
             Switch("hrl-discount", False, "Discount for each selection in a substate.")
         )
+        for setting in (
+            Choice("chunk-stop", ["on"], "RL rules that differ only in value are one.", ["off"]),
+            Choice("meta", ["off"], "A rule's text holds its value, not its updates.", ["on"]),
+            Choice("trace", ["off"], "No graph of the choices is kept.", ["on"]),
+            Choice("apoptosis", ["none"], "No rule is forgotten.", ["chunks", "rl-chunks"]),
+            Text("update-log-path", "", "Use `trace --rl` and `output log` instead.", True),
+            Real("step-size-parameter", 1.0, NO_EFFECT, 1.0),
+            Real("meta-learning-rate", 0.1, NO_EFFECT, 1.0),
+            Real("apoptosis-decay", 0.5, NO_EFFECT, 1.0),
+            Negated(Real("apoptosis-thresh", 2.0, NO_EFFECT, positive=True)),
+        ):
+            self.declare(setting)
+        self.record = Record()
 
     def step_size(self, rule: Production) -> float:
         if self.decay_mode.index == 0:
@@ -109,15 +145,22 @@ class Group:
                 first.place,
                 "Lower the learning rate or the discount rate, or scale the rewards down.",
             )
+        record = settings.record
         for rule, eligibility in self.eligibility.items():
             step = settings.step_size(rule) * eligibility
+            old_current, old_future = rule.current_reward, rule.future_reward
             rule.current_reward += step * current
             rule.future_reward += step * future
             rule.internal_reward += step * internal
             rule.success += step * success
             rule.updates += 1
+            if record.listener is not None:
+                record.listener(rule, old_current, old_future)
+        record.last_error = current + future + internal
+        record.last_reward = self.reward
+        record.all_reward += self.reward
         self.drop()
-        return current + future + internal
+        return record.last_error
 
     def _decay_traces(self, settings: RlSettings, discount: float) -> None:
         decay = settings.trace_decay.value * discount

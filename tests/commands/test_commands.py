@@ -2,7 +2,7 @@
 
 import pytest
 
-from soarlike import CommandError, SoarlikeError
+from soarlike import CommandError
 
 STACK = """
 sp {outer (state <s> ^superstate nil) --> (<s> ^operator <o> +) (<o> ^name outer ^part.n 1)}
@@ -16,11 +16,37 @@ sp {inner (state <s> ^superstate.operator.name outer) --> (<s> ^operator <o> +) 
         ("rl --set learning-rate 0.25", "rl --get learning-rate", "0.25"),
         ("rl -s learning on", "rl -g learning", "on"),
         ("maxq --set discount-by steps", "maxq --get discount-by", "steps"),
-        ("max-elaborations 7", "soar max-elaborations", "7"),
-        ("max-goal-depth 7", "soar max-goal-depth", "7"),
-        ("gp-max 7", "soar max-gp", "7"),
-        ("waitsnc --on", "soar wait-snc", "on"),
-        ("soar stop-phase input", "soar stop-phase", "input"),
+        ("max-elaborations 7", "soar max-elaborations", "max-elaborations is 7"),
+        ("max-goal-depth 7", "soar max-goal-depth", "max-goal-depth is 7"),
+        ("gp-max 7", "soar max-gp", "max-gp is 7"),
+        ("waitsnc --on", "soar wait-snc", "wait-snc is on"),
+        ("soar stop-phase input", "soar stop-phase", "Stop before input"),
+        ("set-stop-phase --after --decision", "soar stop-phase", "Stop before apply"),
+        ("timers --off", "soar timers", "timers is off"),
+        ("so max-el 5", "max-elaborations", "max-elaborations is 5"),
+        ("dec ind -g", "inds", "epsilon-greedy"),
+        ("default-wme-depth 3", "output print-depth", "print-depth is 3"),
+        ("warnings -d", "output warnings", "warnings is off"),
+        ("rl -s decay-mode logarithmic", "rl -g decay-mode", "log"),
+        ("rl -s meta-learning-rate 0.5; rl -s meta off", "rl -g meta-learning-rate", "0.5"),
+        ("rl -s apoptosis-thresh 3", "rl -g apoptosis-thresh", "-3"),
+        (
+            "smem --set base-decay 0.3; smem --init; smem -d",
+            "smem -g base-decay",
+            "base-decay is 0.3",
+        ),
+        (
+            "epmem -s exclusions x; epmem -s exclusions smem",
+            "epmem -g exclusions",
+            "exclusions is epmem, x",
+        ),
+        ("wma -s decay-rate 0.8; wma -s activation off", "wm activation -g decay-rate", "-0.8"),
+        ("svs --disable", "svs", "Spatial Visual System is disabled."),
+        (
+            "multi-attributes jug 3; multi-attributes x",
+            "multi-attributes",
+            "Value\tSymbol\n3\tjug\n10\tx",
+        ),
         ("decide indifferent-selection --epsilon 0.5", "indifferent-selection --epsilon", "0.5"),
         ("indifferent-selection --boltzmann", "indifferent-selection", "boltzmann"),
         ("decide numeric-indifferent-mode --avg", "numeric-indifferent-mode", "avg"),
@@ -54,6 +80,22 @@ def test_a_setting_is_shown_as_set_and_survives_init(load, change, query, shown)
         ("cd no-such-folder", "no-such-folder"),
         ("help prnt", "Did you mean print"),
         ("srand x", "whole number"),
+        ("soar max 5", "max-elaborations or max-goal-depth"),
+        ("rl --set discount 0.5", "Did you mean discount-rate?"),
+        ("print -ifz <s>", "no option -ifz"),
+        ("set x 1", "Tcl"),
+        ("o-support-mode 4", "dropped"),
+        ("smem --set page-size 3k", "page-size must be"),
+        ("select wait", "identifier"),
+        ("print 999", "timetag 999"),
+        ("print (s1 io)", "not a pattern"),
+        ("preferences s1 nothing", "no preferences"),
+        ("wm add i2 ^x 1 +", "^operator"),
+        ("production find (<s> ^x", "never closed"),
+        ("output log --close", "no log"),
+        ("alias -r nothing", "no alias"),
+        ("alias loop time loop; loop", "deep"),
+        ("wm", "one of add"),
     ],
 )
 def test_a_wrong_command_says_what_is_wrong(agent, command, says):
@@ -72,17 +114,61 @@ def test_a_wrong_command_says_what_is_wrong(agent, command, says):
         "svs --enable",
         "rl --set learning-policy off-policy-gq-lambda",
         "rl --set decay-mode delta-bar-delta",
-        "chunk always; run 1",
-        "learn --on; run 1",
+        "rl --set apoptosis chunks",
+        "rl --set update-log-path log.txt",
+        "rl --trace",
+        "smem --enable",
+        "smem --add {(<a> ^b c)}",
+        "epmem --print 1",
+        "wma --history 1",
+        "svs S1.scene.world",
+        "print @1",
+        "soar tcl on",
+        "rete-net --save x",
+        "save percepts --open x",
+        "load-library x",
+        "stats --rete",
+        "visualize viewer-launch on",
+        "visualize smem",
     ],
 )
 def test_a_part_of_soar_that_is_not_there_is_an_error(agent, command):
-    with pytest.raises(SoarlikeError):
+    with pytest.raises(CommandError, match=r"soarlike (has no|does not have)") as caught:
         agent.command(command)
+    assert "Did you mean" not in caught.value.hint
 
 
-def test_chunking_can_be_turned_off_again(load):
-    assert load("chunk always; chunk never").run(1) == ""
+@pytest.mark.parametrize(
+    "command", ["excise --ll", "rl --set epsilon 0.1", "soar max-chunks 5", "exit", "proc f {} {}"]
+)
+def test_no_guess_is_made_at_a_word_that_means_something_else(agent, command):
+    with pytest.raises(CommandError) as caught:
+        agent.command(command)
+    assert "Did you mean" not in caught.value.hint
+
+
+def test_a_trace_that_is_not_there_is_a_warning_and_the_file_goes_on(agent):
+    assert agent.command("watch --backtracing; echo on").splitlines()[::2] == [
+        "warning: soarlike does not have Soar's trace --backtracing",
+        "on",
+    ]
+
+
+def test_an_alias_takes_further_words_and_can_be_removed(load):
+    agent = load("alias say echo a", 'alias both "say b"', "alias echo echo >")
+    assert agent.command("both c; alias both") == '> a b c\nboth = "say b"'
+    with pytest.raises(CommandError, match="no command say"):
+        agent.command("unalias say; both")
+
+
+def test_an_error_in_an_alias_is_shown_where_the_alias_is_used(load):
+    with pytest.raises(CommandError) as caught:
+        load("alias deep print --depth many").command("echo\n  deep")
+    assert str(caught.value.place) == "<command>:2:3"
+
+
+def test_echo_reads_escapes_and_can_leave_the_line_open(agent):
+    assert agent.command(r"echo -n a\tb; echo c\nd") == "a\tbc\nd"
 
 
 def test_semicolons_comments_and_grouping(agent):
@@ -168,6 +254,7 @@ def test_seeding_repeats_the_draws(load, command):
 
 
 def test_every_command_that_help_lists_has_its_own_help(agent):
-    lines = agent.command("help").splitlines()
-    for usage in lines[::2]:
+    usages = [line for line in agent.command("help").splitlines() if not line.startswith(" ")]
+    assert len(usages) > 50
+    for usage in usages:
         assert usage in agent.command(f"? {usage.split()[0]}")

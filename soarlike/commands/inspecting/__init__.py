@@ -1,0 +1,1 @@
+"""Commands that show memory and matches, and change nothing."""

@@ -1,0 +1,73 @@
+"""Writes rules and settings as a file that `source` reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from soarlike.commands.arguments import Arguments
+from soarlike.commands.declaring import declaration
+from soarlike.commands.files import resolve, write_file
+from soarlike.commands.loading import productions, rules_of_class
+from soarlike.commands.session import Session
+from soarlike.kernel.cycle import Kernel
+from soarlike.language.lexer import spell
+from soarlike.language.printer import print_rule
+from soarlike.match.production import Production
+from soarlike.settings import Setting, Settings
+
+
+def save_agent(session: Session, arguments: Arguments) -> None:
+    """save agent FILE: Write the rules, with their values, and the settings that were changed."""
+    _save(session, arguments, _settings(session), rules_of_class(session, "--all"))
+
+
+def save_chunks(session: Session, arguments: Arguments) -> None:
+    """save chunks FILE: Write the chunks."""
+    _save(session, arguments, [], rules_of_class(session, "--chunks"))
+
+
+def _save(session: Session, arguments: Arguments, head: list[str], rules: list[Production]) -> None:
+    path = resolve(session, arguments.take("a file").text)
+    arguments.finish()
+    parts = ["\n".join(head)] * bool(head) + [print_rule(it.name, it.rule()) for it in rules]
+    write_file(path, "\n".join(part + "\n" for part in parts))
+    session.console.line(f"{productions(len(rules))} written to {path}.")
+
+
+def _settings(session: Session) -> list[str]:
+    kernel, fresh = session.kernel, Kernel(0)
+    hierarchy = kernel.hierarchy
+    lines = [f"world {{{session.world}}}"] * (session.world is not None)
+    for command, group, defaults in (
+        ("soar", kernel.limits, fresh.limits),
+        ("chunk", kernel.results.settings, fresh.results.settings),
+        ("rl --set", kernel.learner.settings, fresh.learner.settings),
+        ("maxq --set", hierarchy, fresh.hierarchy),
+    ):
+        lines += [f"{command} {it.name} {it.show()}" for it in _changed(group, defaults)]
+    lines = [line.replace("chunk chunking ", "chunk ") for line in lines]
+    for name, (subject, value) in kernel.results.settings.singletons.items():
+        lines.append(f"chunk singleton {subject} {spell(name)} {value}")
+    lines += map(_selection_command, _changed(kernel.exploration, fresh.exploration))
+    lines += [f"multi-attributes {{{it}}} {count}" for it, count in session.multi_valued.items()]
+    if hierarchy.in_use:
+        lines.append(
+            f"reward-kinds {' '.join(it.spelling() for it in hierarchy.kinds) or 'internal'}"
+        )
+    return lines + [declaration(session, task) for task in hierarchy.tasks.values()]
+
+
+def _changed(group: Settings, defaults: Settings) -> Iterable[Setting]:
+    return [it for name, it in group.by_name.items() if it.show() != defaults.find(name).show()]
+
+
+def _selection_command(setting: Setting) -> str:
+    value = setting.show()
+    if setting.name == "policy":
+        return f"indifferent-selection --{value}"
+    if setting.name == "numeric-indifferent-mode":
+        return f"numeric-indifferent-mode --{value}"
+    if setting.name == "temperature" and value == "0":
+        value = "5e-324"  # reduction can reach 0, but no command may set it
+    *subject, option = setting.name.split()
+    return " ".join([f"indifferent-selection --{option}", *subject, value])

@@ -1,0 +1,163 @@
+"""The commands by name, and what else is known of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from soarlike.commands import (
+    chunking,
+    configuring,
+    declaring,
+    editing,
+    files,
+    loading,
+    memories,
+    outputting,
+    productions,
+    running,
+    saving,
+    tracing,
+)
+from soarlike.commands.family import Family
+from soarlike.commands.inspecting import drawing, finding, matches, preferences, printing
+from soarlike.commands.session import Command, Session
+from soarlike.decide.cooling import Task
+from soarlike.settings import Settings
+
+_NO_RETE = "`save agent` writes the rules as text, and `source` reads them."
+_NO_PERCEPTS = "Record the inputs in Python, and give them to Agent.step again."
+_EXPLAIN = "`explain` shows as text how a chunk came about."
+
+AGENT_COMMANDS: dict[str, Command] = {
+    "sp": loading.sp,
+    "gp": loading.gp,
+    "load": Family(
+        None,
+        {"file": loading.source},
+        lacking={
+            "rete-network": _NO_RETE,
+            "percepts": _NO_PERCEPTS,
+            "library": "A file never runs a program.",
+        },
+    ),
+    "save": Family(
+        None,
+        {"agent": saving.save_agent, "chunks": saving.save_chunks},
+        lacking={"rete-network": _NO_RETE, "percepts": _NO_PERCEPTS},
+    ),
+    "run": running.run,
+    "soar": Family(
+        configuring.soar,
+        {"init": running.init_soar, "stop": running.stop, "version": running.version},
+        lambda session: session.kernel.limits,
+    ),
+    "trace": tracing.trace,
+    "stats": running.stats,
+    "print": printing.print_,
+    "preferences": preferences.preferences,
+    "production": Family(
+        productions.production,
+        {
+            "matches": matches.matches,
+            "excise": productions.excise,
+            "find": finding.find,
+            "firing-counts": productions.firing_counts,
+            "memory-usage": productions.memory_usage,
+            "watch": productions.watch,
+            "break": productions.break_,
+            "optimize-attribute": productions.optimize_attribute,
+        },
+    ),
+    "wm": Family(
+        None,
+        {
+            "add": editing.add,
+            "remove": editing.remove,
+            "watch": editing.watch,
+            "activation": memories.activation,
+        },
+    ),
+    "visualize": Family(
+        drawing.visualize,
+        {"wm": drawing.draw_memory},
+        lambda session: session.drawing,
+        {
+            "smem": "There is no semantic memory.",
+            "epmem": "There is no episodic memory.",
+            "identity_graph": _EXPLAIN,
+            "ebc_analysis": _EXPLAIN,
+        },
+    ),
+    "decide": Family(
+        configuring.decide,
+        {
+            "indifferent-selection": configuring.indifferent_selection,
+            "numeric-indifferent-mode": configuring.numeric_indifferent_mode,
+            "set-random-seed": configuring.srand,
+            "select": configuring.select,
+            "predict": configuring.predict,
+        },
+        spellings={"set-random-seed": "srand"},
+    ),
+    "rl": configuring.rl,
+    "chunk": chunking.chunk,
+    "learn": chunking.learn,
+    "goal": declaring.goal,
+    "reward-kinds": declaring.reward_kinds,
+    "maxq": declaring.maxq,
+    "initial-value": declaring.initial_value,
+    "world": declaring.world,
+    "smem": memories.smem,
+    "epmem": memories.epmem,
+    "svs": memories.svs,
+    "echo": outputting.echo,
+    "output": Family(
+        outputting.output,
+        {
+            "log": outputting.log,
+            "command-to-file": outputting.command_to_file,
+            "agent-logs": outputting.agent_logs,
+        },
+        lambda session: session.console.settings,
+    ),
+    "debug": Family(
+        None,
+        {"time": running.time_, "allocate": running.allocate},
+        lacking={"internal-symbols": "", "port": "soarlike listens on no port."},
+    ),
+    "cd": files.cd,
+    "pushd": files.pushd,
+    "popd": files.popd,
+    "pwd": files.pwd,
+    "dirs": files.dirs,
+    "ls": files.ls,
+}
+
+# The settings of the commands that are no family with settings of its own.
+SETTINGS: dict[Command, Callable[[Session], Settings]] = {
+    configuring.rl: lambda session: session.kernel.learner.settings,
+    configuring.decide: lambda session: session.kernel.exploration,
+    configuring.indifferent_selection: lambda session: session.kernel.exploration,
+    chunking.chunk: lambda session: session.kernel.results.settings,
+    declaring.maxq: lambda session: session.kernel.hierarchy,
+    declaring.goal: lambda session: Task(
+        session.kernel.memory.operator, None, session.kernel.hierarchy.schedules
+    ),
+    memories.smem: lambda session: session.smem,
+    memories.epmem: lambda session: session.epmem,
+    memories.activation: lambda session: session.activation,
+}
+
+# A wave of firings relies on the rules, the goals and working memory staying as they are.
+NOT_IN_A_FIRING: set[Command] = {
+    loading.sp,
+    loading.gp,
+    loading.source,
+    productions.excise,
+    running.run,
+    running.init_soar,
+    editing.add,
+    editing.remove,
+    declaring.goal,
+    declaring.reward_kinds,
+}

@@ -1,0 +1,49 @@
+"""Matches one rule from scratch, to show how far it gets. The network is left alone."""
+
+from __future__ import annotations
+
+from typing import final
+
+from soarlike.match.network import Join, Node, Walker
+from soarlike.match.production import Production
+from soarlike.match.tokens import Token
+from soarlike.memory.elements import Identifier, Wme
+
+
+@final
+class Inspector(Walker):
+    def __init__(self, root: Identifier) -> None:
+        super().__init__(root)
+        self._found: list[Token] = []
+
+    def partial_matches(self, production: Production) -> list[list[Token]]:
+        """For each step of a rule, the matches of all the steps up to and including it."""
+        stages: list[list[Token]] = []
+        tokens = [Token(None, None, Node())]
+        for index, step in enumerate(production.plan.steps):
+            join = Join(step)
+            join.connect(production.constant_at(index), Node())
+            tokens = self._through(tokens, join)
+            stages.append(tokens)
+        return stages
+
+    def extend(self, token: Token, wme: Wme, node: Node) -> None:
+        self._found.append(Token(token, wme, node))
+
+    def _through(self, tokens: list[Token], join: Join) -> list[Token]:
+        negated, target = join.step.negated, join.target
+        if negated is not None and target is not None:
+            gates = [Token(token, None, negated) for token in tokens]
+            return [Token(gate, None, target) for gate in gates if not self._is_blocked(gate)]
+        self._found = []
+        for token in tokens:
+            subject = self.subject(token, join.step)
+            if subject is not None:
+                self.scan(token, join, subject)
+        return self._found
+
+    def _is_blocked(self, gate: Token) -> bool:
+        tokens = [gate]
+        while tokens and (join := tokens[0].node.first_join) is not None:
+            tokens = self._through(tokens, join)
+        return len(tokens) > 0
