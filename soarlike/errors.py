@@ -9,6 +9,9 @@ import difflib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+# A control character is shown by its picture, so that a message cannot steer the terminal.
+_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -52,7 +55,7 @@ class Place:
 def report(message: str, place: Place | None = None, hint: str = "") -> str:
     """Lay out an error or a warning: what is wrong, where, and how to mend it."""
     details = [str(place), *place.excerpt()] if place else []
-    return "\n  ".join([message, *details, *hint.splitlines()])
+    return "\n  ".join([message, *details, *hint.splitlines()]).translate(_PICTURES)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -17,4 +17,6 @@ def load_agent(name: str, seed: int, output: Callable[[str], object]) -> Agent:
     agent = Agent(seed, output, warn)
     if printed := agent.source(name):
         output(printed + "\n")
+    if not agent.command("print --all"):
+        warn(f"warning: {name} holds no rules\n")
     return agent

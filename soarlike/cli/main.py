@@ -1,5 +1,6 @@
 """The command line's options, and the one place where errors become text and an exit status."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -134,6 +135,11 @@ def shell(
 
 
 def main() -> None:
+    # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", newline=None)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except SoarlikeError as error:

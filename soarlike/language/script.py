@@ -58,6 +58,11 @@ def commands(source: Source) -> Iterator[list[Word] | RuleError]:
         if kind == "end" and words:
             yield words
             words = []
+        elif kind == "bare" and not words and text[start] < " ":
+            hint = "Remove it. It may be part of a colour code that was copied from a terminal."
+            message = f"a command starts with the control character U+{ord(text[start]):04X}"
+            yield RuleError(message, Place(source, start, start + 1), hint)
+            position = text.find("\n", start) + 1 or len(text)
         elif kind == "bare":
             words.append(Word(source, start, position, False))
         elif kind == "quoted":

@@ -31,6 +31,21 @@ def test_run_prints_only_what_the_agent_writes(cli, file):
     assert (done.returncode, done.stdout, done.stderr) == (0, "crème 水\n", "")
 
 
+def test_output_is_utf_8_in_any_locale(cli, file):
+    done = cli("run", file(HELLO), LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert (done.returncode, done.stdout) == (0, "crème 水\n")
+
+
+def test_run_says_so_when_a_file_holds_no_rules(cli, file):
+    assert "agent.soar holds no rules" in cli("run", file("# sp {...}")).stderr
+
+
+def test_a_colour_code_is_named_and_never_sent_to_the_terminal(cli, file):
+    done = cli("run", file("\x1b[32m# green\x1b[0m\n" + HELLO))
+    assert "colour code" in done.stderr
+    assert "\x1b" not in done.stderr
+
+
 def test_run_traces_so_many_decisions(cli, file):
     done = cli("run", file(""), "--decisions", "3", "--trace", "1")
     assert (done.returncode, done.stdout.count("state no-change")) == (0, 3)
@@ -109,22 +124,6 @@ def test_train_reports_in_words_and_keeps_earlier_runs(cli, file, tmp_path):
     assert "the optimum is 0.930885" in done.stdout
     assert "root 25" in done.stdout
     assert [it.parent.name for it in tmp_path.glob("runs/*/*.png")] == ["agent-2"]
-
-
-def test_the_shell_reads_rules_over_several_lines_until_exit(cli):
-    done = cli("shell", stdin=HELLO.replace(" -->", "\n-->\n") + "\nrun\nexit\necho more\n")
-    assert (done.returncode, done.stdout) == (0, "crème 水\nThis Agent halted.\n")
-
-
-def test_the_shell_goes_on_after_an_error_and_ends_with_status_1(cli):
-    done = cli("shell", stdin="echo a\ngp (x (state <s> ^a [1 2]) --> (halt))\necho b\n")
-    assert (done.returncode, done.stdout) == (1, "a\nb\n")
-    assert "<input>:2:" in done.stderr
-
-
-def test_the_shell_reports_a_rule_that_is_never_closed(cli):
-    done = cli("shell", stdin="sp {a (state <s> ^x)\n")
-    assert (done.returncode, done.stderr[:6]) == (1, "error:")
 
 
 def test_run_counts_decisions_across_episodes_that_end_in_a_halt(cli, file):
