@@ -1,78 +1,103 @@
-"""soarlike shell: reads commands line by line, and keeps the agent when one fails."""
+"""soarlike shell: runs commands as they come, and keeps the agent when one fails."""
 
 from __future__ import annotations
 
 import signal
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
+from soarlike.cli.gathering import gather
 from soarlike.cli.loading import warn
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
-from soarlike.errors import CommandError, SoarlikeError, Source, UnfinishedError
+from soarlike.errors import CommandError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
+
+EXITS = ("exit", "quit")
+# How many seconds a command has to heed Ctrl-C, before another one cuts it short.
+_PATIENCE = 2.0
+
+
+class _StoppableSession(Session):
+    stopped_at: float | None = None
+
+    def stop(self, *_: object) -> None:
+        """Ctrl-C ends a run between two phases, where the agent is whole."""
+        self.kernel.events.interruption = "Interrupt received."
+        if self.stopped_at is None:
+            self.stopped_at = time.monotonic()
+        elif time.monotonic() - self.stopped_at > _PATIENCE:
+            hint = "The agent may be in the middle of a phase. `soar init` starts it afresh."
+            raise CommandError("the command was cut short", hint=hint)
+
+    def prepare(self, default_trace_level: int) -> None:
+        if self.stopped_at is not None:
+            raise CommandError("Ctrl-C has stopped the commands here")
+        super().prepare(default_trace_level)
 
 
 class Shell:
     def __init__(self, seed: int) -> None:
-        self._session = Session(Kernel(seed), execute)
+        self._session = _StoppableSession(Kernel(seed), execute)
         self._session.console.sink = sys.stdout.write
         self._is_interactive = sys.stdin.isatty()
         self._failed = False
 
     def read_all(self, agent: str | None) -> int:
         """Returns the exit status: on a pipe, 1 if any command failed."""
+        if self._is_interactive:
+            # Ctrl-C is a key while the prompt reads, and a signal at all other times.
+            signal.signal(signal.SIGINT, self._session.stop)
         if agent is not None:
             self._attempt(partial(load_file, self._session, agent))
-        for source in self._sources():
-            if source.text.strip() in ("exit", "quit"):
-                break
-            self._attempt(partial(execute, self._session, source))
-        return int(self._failed and not self._is_interactive)
+        if self._is_interactive:
+            self._converse()
+            return 0
+        try:
+            self._obey(sys.stdin)
+        except UnicodeDecodeError:
+            raise CommandError("the input is not UTF-8 text") from None
+        return int(self._failed)
 
-    def _sources(self) -> Iterator[Source]:
-        """Each line, joined with those that follow while a brace, bar or quote is open."""
-        text, number = "", 1
-        while True:
-            try:
-                text += input("... " if text else "soar> ") if self._is_interactive else input()
-            except KeyboardInterrupt:
-                if not self._is_interactive:
-                    raise
-                print()
-                text = ""
-                continue
-            except UnicodeDecodeError:
-                raise CommandError("the input is not UTF-8 text") from None
-            except EOFError:
-                yield Source("<input>", text, number)
-                return
-            text += "\n"
-            source = Source("<input>", text, number)
-            if not any(isinstance(command, UnfinishedError) for command in commands(source)):
-                yield source
-                text, number = "", 1 if self._is_interactive else number + text.count("\n")
+    def _converse(self) -> None:
+        from soarlike.cli.prompt import entries
+
+        for entry in entries(self._session, EXITS):
+            self._session.stopped_at = None
+            if not self._obey(line + "\n" for line in entry.split("\n")):
+                break
+
+    def _obey(self, lines: Iterable[str]) -> bool:
+        """Returns whether the shell is to go on."""
+        for source in gather(lines):
+            end = _exit_in(source)
+            self._attempt(partial(execute, self._session, replace(source, text=source.text[:end])))
+            if self._session.stopped_at is not None:
+                break
+            if end is not None:
+                return False
+        return True
 
     def _attempt(self, action: Callable[[], None]) -> None:
-        events = self._session.kernel.events
-
-        def stop(*_: object) -> None:
-            events.interruption = "Interrupt received."
-
-        # Ctrl-C stops a run between two phases, where the agent is whole.
-        handler = signal.signal(signal.SIGINT, stop) if self._is_interactive else None
         try:
             action()
         except SoarlikeError as error:
             self._session.console.end_line()
             warn(f"error: {error}\n")
             self._failed = True
-        finally:
-            if handler is not None:
-                signal.signal(signal.SIGINT, handler)
-        self._failed |= events.fault is not None
+        self._failed |= self._session.kernel.events.fault is not None
         self._session.console.end_line()
         sys.stdout.flush()
+
+
+def _exit_in(source: Source) -> int | None:
+    """Where the command to leave stands, if there is one."""
+    for command in commands(source):
+        if isinstance(command, list) and command[0].text in EXITS:
+            return command[0].start - command[0].grouped
+    return None
