@@ -8,12 +8,11 @@ from soarlike.commands.arguments import ON_OR_OFF, Arguments
 from soarlike.commands.loading import RULE_CLASSES, find_rule, productions, rules_of_class
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError
+from soarlike.language.script import Word
 from soarlike.match.inspection import Inspector
 from soarlike.match.production import Plan, Production
 
 _USUAL_VALUES = 10
-# A justification is a match with no rule, so there is nothing to remove or to count.
-_KEPT_CLASSES = {it: more for it, more in RULE_CLASSES.items() if it != "--justifications"}
 
 
 def production(session: Session, arguments: Arguments) -> None:
@@ -37,8 +36,7 @@ def excise(session: Session, arguments: Arguments) -> None:
     """
     if not arguments:
         arguments.take("the name of a rule, or --all")
-    classes = _KEPT_CLASSES | {"--task": "-t", "--never-fired": "-n"}
-    options, names = arguments.sort(classes)
+    options, names = _classes_and_names(arguments, {"--task": "-t", "--never-fired": "-n"})
     doomed = dict.fromkeys(find_rule(session, name) for name in names)
     for option in options:
         doomed |= dict.fromkeys(rules_of_class(session, option))
@@ -48,6 +46,14 @@ def excise(session: Session, arguments: Arguments) -> None:
     session.is_checked = False
     if not session.open_files:
         session.console.line(f"{productions(len(doomed))} excised.")
+
+
+def _classes_and_names(arguments: Arguments, more: dict[str, str]) -> tuple[list[str], list[Word]]:
+    options, words = arguments.sort(RULE_CLASSES | more)
+    if "--justifications" in options:
+        message = f"soarlike does not have Soar's {arguments.name.text} --justifications"
+        raise CommandError(message, hint="A justification is no rule here. `print -j` lists them.")
+    return options, words
 
 
 def optimize_attribute(session: Session, arguments: Arguments) -> None:
@@ -78,7 +84,7 @@ def memory_usage(session: Session, arguments: Arguments) -> None:
 
 
 def _rank(session: Session, arguments: Arguments, measure: Callable[[Production], int]) -> None:
-    options, words = arguments.sort(_KEPT_CLASSES | {"--fired": "-f"})
+    options, words = _classes_and_names(arguments, {"--fired": "-f"})
     numbers = [word for word in words if word.text.isdecimal()]
     rules = [find_rule(session, word) for word in words if word not in numbers]
     classes = [option for option in options if option != "--fired"]

@@ -59,13 +59,13 @@ def run(session: Session, arguments: Arguments) -> None:
     session.prepare(1)
     if reason := session.kernel.run(count, units[-1] if units else CYCLES):
         session.console.line(reason)
+    session.console.end_line()
 
 
 def stop(session: Session, arguments: Arguments) -> None:
     """soar stop: Stop the run at the end of this phase, as in a rule's (cmd stop)."""
     arguments.sort({"--self": "-s"})  # any other words are a reason, for the reader
-    if session.is_in_firing:
-        session.kernel.events.interruption = "Interrupt received."
+    session.kernel.events.interruption = "Interrupt received."
 
 
 def init_soar(session: Session, arguments: Arguments) -> None:

@@ -128,6 +128,7 @@ def test_a_wrong_command_says_what_is_wrong(agent, command, says):
         "save percepts --open x",
         "load-library x",
         "stats --rete",
+        "firing-counts -j",
         "visualize viewer-launch on",
         "visualize smem",
     ],

@@ -65,6 +65,7 @@ def test_the_stack_can_be_narrowed_to_states_or_operators(load):
 def test_justifications_are_printed_and_counted(load):
     agent = load(RESULT.replace("^operator.name go ", ""), "soar stop-phase input; run 2")
     assert "^seen state" in agent.command("print -jf")
+    assert agent.command(f"print {agent.command('print -j')}") == agent.command("print -jf")
     assert "+ 1 justifications" in agent.command("stats")
 
 

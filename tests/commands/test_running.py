@@ -224,6 +224,17 @@ def test_cmd_refuses_what_cannot_run_in_a_firing_and_the_rule_goes_on(load, comm
     assert "^went on" in agent.command("print s1")
 
 
+def test_what_follows_a_run_starts_on_its_own_line(load):
+    assert load(once("(write a)"), "trace 0").command("run 1; echo b") == "a\nb"
+
+
+def test_chunking_can_be_configured_from_python(load):
+    agent = load(LESSON, "chunk never")
+    agent.configure("chunking", "always")
+    agent.run(3)
+    assert "1 chunks" in agent.command("stats")
+
+
 def test_a_log_channel_can_be_muted(load):
     agent = load(once("(log 1 one) (log 2 two)"), "output agent-logs 1 off; trace 0")
     assert agent.command("run 1") == "two"

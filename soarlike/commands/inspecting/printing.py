@@ -84,6 +84,9 @@ def _named(session: Session, word: Word, layout: Layout, options: list[str]) -> 
             return _found([symbols.find_timetag(session, word.text, word.place)], layout, options)
         if symbols.names_identifier(word.text):
             return layout.objects(symbols.find_identifier(session, word.text, word.place))
+        for name, rule in session.kernel.results.justifications():
+            if name == word.text:
+                return [print_rule(name, rule)]
     return [_rule(find_rule(session, word), options, "--name" not in options)]
 
 
