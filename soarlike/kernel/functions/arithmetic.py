@@ -10,6 +10,7 @@ from typing import Final
 from soarlike.kernel.functions.function import (
     MANY,
     Body,
+    Function,
     calculation,
     number,
     of_reals,
@@ -96,7 +97,7 @@ def _float(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.number(leading_float(it.text()) if it.kind == STRING else real(it))
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "+": calculation(add, 0, MANY),
     "-": calculation(_subtract, 1, MANY),
     "*": calculation(multiply, 0, MANY),

@@ -41,7 +41,7 @@ def _dice_probability(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.number(chance if chance > _NEGLIGIBLE else 0.0)
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "rand-int": Function(_rand_int, 0, 1, literalizes=True, ignores_surplus=True),
     "rand-float": Function(_rand_float, 0, 1, literalizes=True, ignores_surplus=True),
     "compute-dice-probability": calculation(_dice_probability, 4, 4),

@@ -99,7 +99,7 @@ def _needs_semantic_memory(scene: Scene, arguments: list[Symbol]) -> None:
     raise RunError("semantic memory is needed, and soarlike has none")
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "write": effect(_write, 0, MANY),
     "log": effect(_log, 1, MANY),
     "trace": effect(_trace, 1, MANY),

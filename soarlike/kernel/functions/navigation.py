@@ -11,6 +11,7 @@ from typing import Final
 from soarlike.errors import RunError
 from soarlike.kernel.functions.arithmetic import truncated_quotient
 from soarlike.kernel.functions.function import (
+    Function,
     calculation,
     identifier,
     number,
@@ -113,7 +114,7 @@ def _closest_to_vector(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.symbols.string(part(min(points, key=deviation), "id").text())
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "round-off": calculation(lambda scene, it: scene.number(_rounded(it)), 2, 2),
     "round-off-heading": calculation(_round_off_heading, 2, 2),
     "compute-heading": of_reals(_heading, 4),

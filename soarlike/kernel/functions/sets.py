@@ -71,7 +71,7 @@ def _statistic(function: Callable[[list[float]], float]) -> Function:
     return _of_path(reduce)
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "size": _of_all_values(_count),
     "sum": _of_all_values(add),
     "product": _of_all_values(multiply),

@@ -67,7 +67,7 @@ def _from_xml(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return values[root]
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "deep-copy": Function(_deep_copy, 1, 1),
     "from-st-xml": Function(_from_xml, 1, 1),
 }

@@ -32,7 +32,7 @@ def _timestamp(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.symbols.string(datetime.now().isoformat(" ", "milliseconds"))
 
 
-FUNCTIONS: Final = {
+FUNCTIONS: Final[dict[str, Function]] = {
     "ifeq": Function(lambda _, it: it[2] if it[0] is it[1] else it[3], 4, 4),
     "concat": Function(lambda scene, it: scene.symbols.string(joined(it)), 0, MANY),
     "string": calculation(_string, 1, 1),
