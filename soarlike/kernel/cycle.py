@@ -104,7 +104,7 @@ class Kernel:
         self.updater.output = Output(memory, io)
         self.runs.name_top()
         self.updater.update()
-        self.decider.forced = ""
+        self.decider.forced = None
         self._elaborator.paused_after = 0
         self.phase = INPUT
 
@@ -115,49 +115,47 @@ class Kernel:
         phase and, as in Soar, the way to the stop phase counts as one unless the run began there.
         """
         events = self.events
-        self._forget_stop()
-        self._cycle_began = time.perf_counter()
+        self._start_run()
         stop, left = self.limits.stop_phase, count
         if unit == CYCLES and count > 0 and self.phase != stop.index:
             left -= 1
+        last = DECISION if unit == DECISIONS else OUTPUT
         while left != 0 and self._may_go_on():
-            self._run_unit(unit)
-            left -= 1
+            if unit == DECISIONS or unit == CYCLES:
+                if self.phase == last:
+                    left -= 1
+                self._run_phase()
+            else:
+                self._run_unit(unit)
+                left -= 1
         if unit == CYCLES or (unit == DECISIONS and count != 0):
             while self.phase != stop.index and self._may_go_on():
-                self._run_timed_phase()
+                self._run_phase()
         return "This Agent halted." if events.halted else events.interruption
 
     def _may_go_on(self) -> bool:
         return not self.events.halted and not self.events.interruption
 
-    def _forget_stop(self) -> None:
+    def _start_run(self) -> None:
         """As in Soar, an `:interrupt` rule that came to match between runs stops none."""
         self.events.interruption = ""
         self.events.fault = None
         self.agenda.interrupter = None
+        if self.limits.max_dc_time.value:
+            self._cycle_began = time.perf_counter()
 
     def _run_unit(self, unit: i64) -> None:
-        events = self.events
-        if unit == DECISIONS:
-            decisions = events.decisions
-            while events.decisions == decisions and self._may_go_on():
-                self._run_timed_phase()
-        elif unit == CYCLES:
-            self._run_timed_phase()
-            while self.phase != INPUT and self._may_go_on():
-                self._run_timed_phase()
-        elif unit == OUTPUTS:
+        if unit == OUTPUTS:
             additions = self.updater.output.additions
             patience = self.limits.max_nil_output_cycles.value
             while patience and self._may_go_on():
-                self._run_timed_phase()
+                self._run_phase()
                 if self.phase == INPUT:
                     patience = patience - 1 if self.updater.output.additions == additions else 0
         elif unit == GOALS:
             state = self.stack.bottom.state
             while state.is_state and self._may_go_on():
-                self._run_timed_phase()
+                self._run_phase()
         else:
             self._elaborator.is_stepping = unit == WAVES
             try:
@@ -165,14 +163,10 @@ class Kernel:
             finally:
                 self._elaborator.is_stepping = False
 
-    def _run_timed_phase(self) -> None:
-        self._run_phase()
-        most = self.limits.max_dc_time.value
-        if most and self.phase == INPUT:
-            now = time.perf_counter()
-            if (now - self._cycle_began) * 1e6 >= float(most):
-                self.events.interruption = "Interrupt received: a cycle took over max-dc-time."
-            self._cycle_began = now
+    def _time_cycle(self) -> None:
+        began, self._cycle_began = self._cycle_began, time.perf_counter()
+        if (self._cycle_began - began) * 1e6 >= float(self.limits.max_dc_time.value):
+            self.events.interruption = "Interrupt received: a cycle took over max-dc-time."
 
     def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
         """Show an input, run until an output phase finds new commands, and return them."""
@@ -226,8 +220,11 @@ class Kernel:
         elif self.agenda.interrupter is not None:
             events.interruption = f"Interrupt received: {self.agenda.interrupter.name} matches."
             self.agenda.interrupter = None
-        if phase == OUTPUT and events.decisions & 255 == 0:
-            signals.poll()
+        if phase == OUTPUT:
+            if events.decisions & 255 == 0:
+                signals.poll()
+            if self.limits.max_dc_time.value:
+                self._time_cycle()
 
     def _decide(self) -> None:
         events = self.events
@@ -247,7 +244,7 @@ class Kernel:
             events.observer.decided(events.decisions, goal)
 
     def _show(self, data: Mapping[str, Any]) -> None:
-        self._forget_stop()
+        self._start_run()
         while self.phase != INPUT and not self.events.halted:
             self._run_phase()
         if self.rules.awaits_status:

@@ -52,14 +52,14 @@ class Decider:
         self._limits = limits
         self._events = events
         # The name of the operator that the next decision selects, whatever the preferences say.
-        self.forced = ""
+        self.forced: str | None = None
 
     def decide(self) -> Goal:
         """Make one decision, in the highest goal that allows one.
 
         Returns the goal that has a new operator, or else the bottom goal.
         """
-        if self.forced and (obeying := self._obey()) is not None:
+        if self.forced is not None and (obeying := self._obey()) is not None:
             return obeying
         goal = self._stack.top
         while True:
@@ -115,7 +115,7 @@ class Decider:
     def _obey(self) -> Goal | None:
         for goal in self._stack.goals():
             if (chosen := self._forced_in(goal)) is not None:
-                self.forced = ""
+                self.forced = None
                 self.candidates(goal)
                 self.preview(goal)
                 self.commit(goal, [chosen], chosen)
@@ -123,7 +123,7 @@ class Decider:
         self._events.observer.warned(
             f"warning: select is ignored, since {self.forced} is not proposed for this decision"
         )
-        self.forced = ""
+        self.forced = None
         return None
 
     def candidates(self, goal: Goal) -> Outcome:

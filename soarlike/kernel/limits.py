@@ -45,7 +45,7 @@ class Limits(Settings):
             Count("max-nil-output-cycles", 15, "`run --output` waits so many decisions at most.")
         )
         self.max_dc_time = self.declare(
-            Count("max-dc-time", 0, "Unless 0, `run` stops after a cycle of more microseconds.", 0)
+            Count("max-dc-time", 0, "Unless 0, a run stops after a cycle of more microseconds.", 0)
         )
         self.declare(Choice("tcl", ["off"], "There is no Tcl interpreter.", ["on"]))
         self.declare(Switch("timers", True, NO_EFFECT))
