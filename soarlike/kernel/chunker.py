@@ -111,8 +111,6 @@ class Chunker:
     def admits(self, maker: Instantiation) -> bool:
         """Whether its results are traced. If not, they last only as long as their substate."""
         rule = maker.production
-        if self._cycle != self._events.decisions:
-            self.begin_phase(True)
         if self._in_phase >= self.settings.max_chunks.value:
             if self._in_phase == self.settings.max_chunks.value:
                 self._in_phase += 1

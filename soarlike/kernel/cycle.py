@@ -208,6 +208,7 @@ class Kernel:
         if events.level >= 2 and not self._elaborator.paused_after:
             events.observer.phase_began(PHASES[phase])
         if phase == PROPOSE or phase == APPLY:
+            self.results.chunker.begin_phase(phase == APPLY)
             self._elaborator.elaborate(phase == APPLY)
         elif phase == DECISION:
             self._decide()

@@ -15,13 +15,12 @@ from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel import signals
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.events import Events
-from soarlike.kernel.firing import Firer, writes_above
+from soarlike.kernel.firing import Firer
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
-from soarlike.match.agenda import Queue
 from soarlike.match.tables import ValueTables
-from soarlike.memory.preferences import MATCHED, UNMATCHED
+from soarlike.memory.preferences import UNMATCHED
 
 
 @final
@@ -142,7 +141,8 @@ class Elaborator:
         while firing is not None:
             queue = firing.pending.firings(applications)
             if queue.waiting or firing is goal:
-                self._fire(queue, protected)
+                if queue.waiting:
+                    self._firer.fire_all(queue, protected)
                 protected = firing.level
                 firing.forget_removed_results()
             firing = self._highest_active(firing.child, applying)
@@ -162,23 +162,6 @@ class Elaborator:
         self._events.waves += 1
         if self._events.waves & 63 == 0:
             signals.poll()
-
-    def _fire(self, queue: Queue, protected: i64) -> None:
-        if not queue.waiting:
-            return
-        for instantiation in queue.take():
-            production = instantiation.production
-            if instantiation.status != MATCHED or production is None:
-                continue
-            if protected and writes_above(instantiation, protected + 1):
-                queue.add(instantiation)
-                if self._events.level >= 3:
-                    self._events.observer.held_back(production)
-            else:
-                if self._events.level >= 3:
-                    self._events.observer.taking_up(instantiation)
-                self._firer.fire(instantiation, production)
-        self._firer.assert_preferences()
 
     def _give_up(self, goal: Goal) -> None:
         pending = goal.pending

@@ -11,22 +11,23 @@ from soarlike.kernel.functions.registry import call
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
-from soarlike.learn.chunking.basis import note_copies
+from soarlike.learn.chunking.basis import note_copy
+from soarlike.match.agenda import Queue
 from soarlike.match.production import Effect, Operand, Production
 from soarlike.match.rete import Rete
-from soarlike.memory.elements import COPY, Identifier
+from soarlike.memory.elements import Identifier
 from soarlike.memory.preferences import (
     ACCEPTABLE,
     BINARY_INDIFFERENT,
     FIRED,
     GONE,
+    MATCHED,
     NUMERIC,
     REJECT,
     Instantiation,
     Preference,
 )
 from soarlike.memory.symbols import Symbol
-from soarlike.memory.working import reachable
 
 
 @final
@@ -41,8 +42,45 @@ class Firer:
         self._made: list[Preference] = []
         self._new_identifiers: list[Identifier] = []
 
-    def fire(self, instantiation: Instantiation, production: Production) -> None:
-        """Carry out the actions. Their preferences wait for `assert_preferences`."""
+    def fire_all(self, queue: Queue, protected: i64) -> None:
+        """Fire a wave, but leave for later what would change a state down to this level.
+
+        Its order decides which firing a chunk is learned from. Then it is Soar's: the newest match
+        fires first, a new chunk's matches included, and its preferences count as the newest.
+        """
+        is_chunking = self._results.chunker.is_on()
+        waiting = queue.take()
+        if not is_chunking:
+            waiting.reverse()
+        postponed: list[Instantiation] | None = None
+        batches: list[list[Preference]] | None = [] if is_chunking else None
+        while waiting:
+            instantiation = waiting.pop()
+            production = instantiation.production
+            if instantiation.status != MATCHED or production is None:
+                continue
+            if protected and writes_above(instantiation, protected + 1):
+                postponed = postponed or []
+                postponed.append(instantiation)
+                if self._events.level >= 3:
+                    self._events.observer.held_back(production)
+                continue
+            if self._events.level >= 3:
+                self._events.observer.taking_up(instantiation)
+            self._fire(instantiation, production)
+            if batches is not None:
+                batches.append(self._made)
+                self._made = []
+                waiting += queue.take()
+        if batches is not None:
+            self._made = [preference for batch in reversed(batches) for preference in batch]
+        if postponed is not None:
+            for instantiation in postponed[::-1] if is_chunking else postponed:
+                queue.add(instantiation)
+        self._assert_preferences()
+
+    def _fire(self, instantiation: Instantiation, production: Production) -> None:
+        """Carry out the actions. Their preferences wait for the end of the wave."""
         instantiation.status = FIRED
         instantiation.fired_at = self._memory.sources_replaced
         self.count(production)
@@ -65,7 +103,7 @@ class Firer:
         if self._events.level >= 3:
             self._events.observer.fired(production)
 
-    def assert_preferences(self) -> None:
+    def _assert_preferences(self) -> None:
         """Rejects with o-support go first, so a value that is also added anew stays."""
         for preference in self._made:
             if preference.removes() and not preference.is_superseded():
@@ -111,19 +149,16 @@ class Firer:
             raise RunError(f"{subject.text()} is not a state, so it has no operator to prefer")
         self._make(preference, maker)
         if self._scene.copies:
-            self._make_copies(effect.value, maker)
+            self._make_copies(preference, effect.value, maker)
 
-    def _make_copies(self, operand: Operand, maker: Instantiation) -> None:
-        first = len(self._made) - 1
+    def _make_copies(self, link: Preference, operand: Operand, maker: Instantiation) -> None:
         for subject, attribute, value in self._scene.copies:
-            subject.learning = COPY
             self._make(Preference(ACCEPTABLE, subject, attribute, value, maker), maker)
         self._scene.copies.clear()
         location = operand.arguments[0].location if operand.function == "deep-copy" else None
         original = None if location is None else location.read(maker.token)
         if maker.level > 1 and isinstance(original, Identifier):
-            originals = [wme for it in reachable([original]) for wme in it.elements()]
-            note_copies(maker, self._made[first:], originals)
+            note_copy(maker, link, original)
 
     def _make(self, preference: Preference, maker: Instantiation) -> None:
         maker.support(preference)

@@ -15,7 +15,7 @@ from soarlike.learn.chunking.backtrace import Backtrace
 from soarlike.learn.chunking.basis import action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
-from soarlike.memory.elements import COPY, Identifier, Wme
+from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import ACCEPTABLE, FIRED, REJECT, Instantiation, Preference
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory, reachable
@@ -181,11 +181,9 @@ def _lift(result: Preference, level: i64, mark: i64, lifted: list[Identifier]) -
 
 
 def _lift_symbol(symbol: Symbol | None, level: i64, mark: i64, lifted: list[Identifier]) -> None:
-    """Soar leaves a deep copy at its first level, so each new link to it returns it again."""
-    if isinstance(symbol, Identifier) and (symbol.level >= level or symbol.learning == COPY):
-        if symbol.mark != mark:
-            symbol.mark = mark
-            lifted.append(symbol)
+    if isinstance(symbol, Identifier) and symbol.level >= level and symbol.mark != mark:
+        symbol.mark = mark
+        lifted.append(symbol)
 
 
 def _distinct(results: list[Preference]) -> list[Preference]:

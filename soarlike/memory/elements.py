@@ -27,7 +27,6 @@ SHORT: Final = 10
 
 DONT_LEARN: Final = 1
 FORCE_LEARN: Final = 2
-COPY: Final = 4
 
 
 @final
@@ -38,7 +37,7 @@ class Identifier(Symbol):
         # The depth of the highest state that it is linked to; the top state's is 1.
         self.level = level
         self.is_state = False
-        # Whether `dont-learn` or `force-learn` has been given it, or `deep-copy` made it.
+        # For a state, which of `dont-learn` and `force-learn` it has been given to.
         self.learning: i64 = 0
         self.first_slot: Slot | None = None
         self.slot_count: i64 = 0

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import final
 
 from soarlike.language.rules import (
     Call,
     Constant,
     Element,
-    Expression,
     Make,
     Negation,
     Test,
@@ -19,6 +19,7 @@ from soarlike.match.tokens import Gate, Token
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import MARKS, Instantiation, Preference
 from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import reachable
 
 Namer = Callable[[Symbol], Variable | Constant]
 
@@ -92,27 +93,20 @@ def _basis_by_name(instantiation: Instantiation) -> Basis:
     return basis
 
 
-def note_copies(maker: Instantiation, made: list[Preference], originals: list[Wme]) -> None:
-    """Write out a `deep-copy` as Soar does: a condition and an action for each element.
-
-    `made` has the preference for the copy, then one for each of the originals. A copy shares its
-    identity with its original.
-    """
-    action = made[0].action
-    call: Expression | None = None if action is None else action.value
-    if action is None or not isinstance(call, Call) or not isinstance(call.arguments[0], Variable):
+def note_copy(maker: Instantiation, link: Preference, original: Identifier) -> None:
+    """Count a `deep-copy` as a condition for each element that it read, and an action for each."""
+    action = link.action
+    call = None if action is None else action.value
+    root = call.arguments[0] if isinstance(call, Call) else None
+    if action is None or not isinstance(root, Variable):
         return
-    root = call.arguments[0]
-    made[0].action = Make(action.subject, action.attribute, root, action.mark, action.referent)
+    link.action = replace(action, value=own_name(link.value))
 
     def name(symbol: Symbol) -> Variable | Constant:
-        return root if symbol is originals[0].identifier else own_name(symbol)
+        return root if symbol is original else own_name(symbol)
 
     maker.basis = basis = basis_of(maker)
-    for copy, original in zip(made[1:], originals, strict=True):
-        element = element_for(original, name)
-        basis.matches.append((element, original))
-        basis.copied.append(original)
-        copy.action = Make(
-            element.subject, name(original.attribute), name(original.value), "+", None
-        )
+    for identifier in reachable([original]):
+        for wme in identifier.elements():
+            basis.matches.append((element_for(wme, name), wme))
+            basis.copied.append(wme)
