@@ -56,6 +56,8 @@ class Recording(Settings):
         )
         # The rules whose chunks are recorded in any case.
         self.watched: dict[str, None] = {}
+        # The chunk under discussion.
+        self.focus: Record | None = None
 
 
 @final

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import final
 
-from soarlike.language.rules import Action, Condition, Element, Negation, Rule
+from soarlike.language.rules import Action, Blank, Condition, Constant, Element, Negation, Rule, Test
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
 from soarlike.learn.chunking.writing import Writer
@@ -91,7 +92,12 @@ class Record:
 def _condition(tested: Tested, numbers: dict[Firing, int]) -> ConditionRecord:
     maker = 0 if tested.maker is None else numbers.get(tested.maker, 0)
     matched = "(" + tested.wme.text().partition(" ")[2]
-    return ConditionRecord(tested.element, matched, tested.is_ground, maker)
+    constant = Test("=", (Constant(tested.wme.value.value),))
+    value = [
+        constant if any(isinstance(it, Blank) for it in test.operands) else test
+        for test in tested.element.value
+    ]
+    return ConditionRecord(replace(tested.element, value=tuple(value)), matched, tested.is_ground, maker)
 
 
 def _variable(identity: Identity, draft: Draft) -> str:
