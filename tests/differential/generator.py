@@ -5,7 +5,7 @@ from random import Random
 
 from .drafts import Draft
 
-Rule = namedtuple("Rule", "name conditions actions")
+Rule = namedtuple("Rule", "name conditions actions flags", defaults=[""])
 
 
 class Generator:
@@ -13,6 +13,7 @@ class Generator:
 
     def __init__(self, seed, kind):
         self.random = Random(f"{kind} {seed}")
+        self.flagging = Random(seed)
         self.kind = kind
         self.rules = []
         self.settings = ["decide indifferent-selection --epsilon-greedy"]
@@ -50,7 +51,10 @@ class Generator:
         return self.settings, self.rules
 
     def add(self, kind, draft):
-        self.rules.append(Rule(f"{kind}*{len(self.rules)}", draft.conditions, draft.actions))
+        name, flags = f"{kind}*{len(self.rules)}", ""
+        if kind in ("apply", "elaborate", "infer") and self.flagging.random() < 0.06:
+            flags = self.flagging.choice([":o-support ", ":i-support "])
+        self.rules.append(Rule(name, draft.conditions, draft.actions, flags))
 
     def value(self):
         return round(self.random.uniform(-2, 2), 3)
@@ -239,7 +243,7 @@ KINDS = ["flat", "substates", "preferences", "structures", "learning", "chunking
 
 def rule_text(rule):
     conditions = " ".join(["(state <s> ^type state)", *rule.conditions])
-    return f"sp {{{rule.name} {conditions} --> {' '.join(rule.actions)}}}"
+    return f"sp {{{rule.name} {rule.flags}{conditions} --> {' '.join(rule.actions)}}}"
 
 
 def listing(settings, rules):
