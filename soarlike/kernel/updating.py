@@ -43,8 +43,8 @@ class Updater:
         self._firer = firer
         self._events = events
         self._depth: i64 = 1
-        self._takes_census = False
-        self._recount: list[Identifier] = []
+        self._censuses: i64 = 0
+        self._recount: list[Wme] = []
 
     def has_changes(self) -> bool:
         return self._memory.first_changed is not None
@@ -57,18 +57,22 @@ class Updater:
                 for identifier in memory.links.collect():
                     memory.empty(identifier)
             while self._recount:
-                memory.count_in_census(self._recount.pop())
+                wme = self._recount.pop()
+                memory.count_in_census(wme.identifier, wme.slot.key)
+                memory.count_in_census(wme.identifier, None)
             if self.stale is not None:
                 self.remove_stale(False)
             if self._depth != self._stack.depth():
                 self._retract_for_removed_goals()
 
     def take_census(self) -> None:
-        """Keep every identifier listed on the root, for rules with a subject linked to no state."""
-        if not self._takes_census:
-            self._takes_census = True
+        """Keep identifiers listed on the root, for rules with a subject linked to no state."""
+        attributes = list(self._memory.census)[self._censuses :]
+        if attributes:
+            self._censuses += len(attributes)
             for identifier in reachable([goal.state for goal in self._stack.goals()]):
-                self._memory.count_in_census(identifier)
+                for attribute in attributes:
+                    self._memory.count_in_census(identifier, attribute)
             self.update()
 
     def remove_stale(self, even_if_declared: bool) -> None:
@@ -128,8 +132,8 @@ class Updater:
         if identifier.level > 1 and wme.source is not None and wme.source.o_supported:
             self._depend(wme)
         if identifier.level > 0:
-            if self._takes_census:
-                self._recount.append(identifier)
+            if self._censuses:
+                self._recount.append(wme)
             self._events.additions += 1
             if self._events.level >= 4:
                 self._events.observer.element_changed(wme, True)
@@ -149,8 +153,8 @@ class Updater:
     def _remove(self, wme: Wme) -> None:
         identifier = wme.identifier
         if identifier.level > 0:
-            if self._takes_census:
-                self._recount.append(identifier)
+            if self._censuses:
+                self._recount.append(wme)
             self._events.removals += 1
             if self._events.level >= 4:
                 self._events.observer.element_changed(wme, False)

@@ -28,9 +28,10 @@ from soarlike.language.rules import (
 
 @dataclass(frozen=True)
 class IsIdentifier:
-    """Binds a subject that nothing links to a state, by trying every identifier."""
+    """Binds a subject that nothing links to a state, by trying identifiers with an attribute."""
 
     subject: Variable
+    attribute: Constant | None
 
 
 _LOOK_AHEAD = 3
@@ -113,4 +114,13 @@ def _root(remaining: list[Condition]) -> IsState | IsIdentifier:
     positive = [it for it in remaining if not isinstance(it, Negation)]
     led_to = {term for it in positive if isinstance(it, Element) for term in equated(it.value)}
     first = min(positive, key=lambda it: (not isinstance(it, IsState), it.subject in led_to))
-    return first if isinstance(first, IsState) else IsIdentifier(first.subject)
+    if isinstance(first, IsState):
+        return first
+    names = [
+        term
+        for it in positive
+        if isinstance(it, Element) and it.subject == first.subject and not it.acceptable
+        for term in equated(it.attribute)
+        if isinstance(term, Constant)
+    ]
+    return IsIdentifier(first.subject, names[0] if names else None)

@@ -139,7 +139,10 @@ class Planner:
             self._choose_slot(step, attribute, condition.acceptable, scope)
         else:
             step = Step(None)
-            step.key = memory.state_key if isinstance(condition, IsState) else memory.census_key
+            step.key = memory.state_key
+            if isinstance(condition, IsIdentifier):
+                name = condition.attribute
+                step.key = memory.census_key(None if name is None else self._symbol(name))
             subject, attribute, value = [], [], [Test("=", (condition.subject,))]
 
         wanted = _take_fixed(value, scope)

@@ -31,7 +31,8 @@ class WorkingMemory:
         self.proposal_key = Symbol(STRING, "operator", 0.0)
         self.held_key = Symbol(STRING, "held", 0.0)
         self.state_key = Symbol(STRING, "state", 0.0)
-        self.census_key = Symbol(STRING, "identifier", 0.0)
+        # For an attribute, or with None for any, the key under which the root lists its owners.
+        self.census: dict[Symbol | None, Symbol] = {}
         # A hidden identifier that lists the states, so that matching has one place to start.
         self.root = Identifier("Z", 0, 0)
         # An identifier that serves as an attribute stays linked through a hidden element.
@@ -119,22 +120,34 @@ class WorkingMemory:
             while wme.first_preference is not None:
                 self.remove(wme.first_preference)
 
-    def count_in_census(self, identifier: Identifier) -> None:
-        """List an identifier on the root while it has elements. That is no link to it."""
-        slot = self.root.find_slot(self.census_key)
+    def census_key(self, attribute: Symbol | None) -> Symbol:
+        return self.census.setdefault(attribute, Symbol(STRING, "identifier", 0.0))
+
+    def count_in_census(self, identifier: Identifier, attribute: Symbol | None) -> None:
+        """List an identifier on the root while it has such an element. That is no link to it."""
+        key = self.census.get(attribute)
+        if key is None:
+            return
+        slot = self.root.find_slot(key)
         entry = None if slot is None else slot.find(identifier)
         listing = None if entry is None else entry.first_preference
-        if not identifier.has_elements():
-            if listing is not None:
-                self.remove(listing)
-        elif listing is None:
-            self.provide(self.root, self.census_key, identifier)
+        if attribute is None:
+            belongs = identifier.has_elements()
+        else:
+            belongs = identifier.first_element(attribute) is not None
+        if belongs and listing is None:
+            self.provide(self.root, key, identifier)
+        elif listing is not None and not belongs:
+            self.remove(listing)
 
     def discard(self, wme: Wme) -> None:
         """Forget a record that has no preferences left."""
         wme.slot.remove(wme)
-        if isinstance(wme.value, Identifier) and wme.attribute is not self.census_key:
+        if isinstance(wme.value, Identifier) and self._is_link(wme):
             self.links.remove(wme, wme.value)
+
+    def _is_link(self, wme: Wme) -> bool:
+        return wme.identifier is not self.root or wme.attribute is self.state_key
 
     def _record(self, slot: Slot, attribute: Symbol, value: Symbol) -> Wme:
         if slot.holds_proposals:
@@ -142,7 +155,7 @@ class WorkingMemory:
         else:
             wme = Wme(slot, attribute, value)
         slot.insert(wme)
-        if isinstance(value, Identifier) and attribute is not self.census_key:
+        if isinstance(value, Identifier) and self._is_link(wme):
             self.links.add(wme, value)
         if slot.owner.anchor is None and slot.owner is not self.root:
             self.links.loose.append(slot.owner)
