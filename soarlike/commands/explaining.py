@@ -10,7 +10,8 @@ from soarlike.commands.loading import find_rule
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.kernel.chunker import Chunker
-from soarlike.language.printer import _actions as print_actions, _conditions as print_conditions
+from soarlike.language.printer import _actions as print_actions
+from soarlike.language.printer import _conditions as print_conditions
 from soarlike.language.rules import IsState
 from soarlike.language.script import Word
 from soarlike.learn.chunking.records import FiringRecord, Record
@@ -103,7 +104,9 @@ def _headline(record: Record) -> str:
 def _remarks(record: Record) -> list[str]:
     remarks = [f"The test {text} comes from {rule}." for text, rule in record.constraints]
     if record.tested_local_negation:
-        remarks.append("A negation tested the substate. It is left out, so this may be too general.")
+        remarks.append(
+            "A negation tested the substate. It is left out, so this may be too general."
+        )
     return remarks
 
 
@@ -128,7 +131,12 @@ def _firing(firing: FiringRecord, firings: list[FiringRecord]) -> list[str]:
         origin = "in the chunk" if is_kept else "about the substate, so left out"
         rows.append((_one_line(print_conditions([negation])), "", origin))
     actions = [f"  {line}" for line in print_actions(firing.actions)]
-    return [f"i {firing.number}: {firing.rule}", *_table(rows), *["  -->"] * bool(actions), *actions]
+    return [
+        f"i {firing.number}: {firing.rule}",
+        *_table(rows),
+        *["  -->"] * bool(actions),
+        *actions,
+    ]
 
 
 def _trace(record: Record) -> list[str]:

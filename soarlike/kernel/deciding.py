@@ -172,6 +172,8 @@ class Decider:
             self.bootstrap(goal, candidates, chosen)
         self._stack.pop_below(goal)
         self._stack.select(goal, chosen, candidates)
+        if chosen.is_learned and len(candidates) > 1:
+            self._firer.note_values(goal, chosen, self._tables)
         goal.value = self._exploration.value(chosen)
         if learning:
             self._learner.chose(goal, self._rules_for(chosen))

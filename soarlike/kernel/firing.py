@@ -6,6 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
+from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.kernel.functions.registry import call
 from soarlike.kernel.functions.scene import Scene
@@ -15,7 +16,8 @@ from soarlike.learn.chunking.basis import note_copy
 from soarlike.match.agenda import Queue
 from soarlike.match.production import Effect, Operand, Production
 from soarlike.match.rete import Rete
-from soarlike.memory.elements import Identifier
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.preferences import (
     ACCEPTABLE,
     BINARY_INDIFFERENT,
@@ -96,6 +98,15 @@ class Firer:
                 self._skip(production, error.message)
         if instantiation.level > 1 and writes_above(instantiation, instantiation.level):
             self._results.justify(instantiation, self._made, first)
+
+    def note_values(self, goal: Goal, chosen: Proposal, tables: ValueTables) -> None:
+        """While chunking, count the tabled RL rules that chose an operator among its reasons."""
+        selection = goal.last_selection
+        if selection is not None and self._results.chunker.is_on():
+            for match in tables.instantiations(goal.listing, chosen):
+                match.fired_at = self._memory.sources_replaced
+                reason = Preference(NUMERIC, goal.state, chosen.attribute, chosen.value, match)
+                selection.reasons.append(reason)
 
     def count(self, production: Production) -> None:
         production.firings += 1

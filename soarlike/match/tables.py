@@ -14,8 +14,9 @@ from mypy_extensions import i64
 from soarlike.match.network import Join, Node, Walker, prune, trail
 from soarlike.match.production import Production
 from soarlike.match.steps import Step
-from soarlike.match.tokens import Token
+from soarlike.match.tokens import Gate, Token
 from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
+from soarlike.memory.preferences import Instantiation
 
 _ANY: Final = 1
 
@@ -34,6 +35,8 @@ class ValueTables(Walker):
         self._token = Token(None, None, self._node)
         self._proposals = Slot(root, root)
         self._blocked = False
+        # While it is a list, each match gets tokens of its own and is put in it.
+        self._kept: list[Instantiation] | None = None
         self._attributes = 0
 
     def add(self, production: Production) -> Production | None:
@@ -79,6 +82,14 @@ class ValueTables(Walker):
         if join is not None:
             self.offer(self._token, join, listing)
 
+    def instantiations(self, listing: Wme, chosen: Proposal) -> list[Instantiation]:
+        """The matches that value an operator, as if their rules had fired."""
+        kept: list[Instantiation] = []
+        self._kept = kept
+        self.look_up(listing, chosen.slot)
+        self._kept = None
+        return [it for it, valued in zip(kept, self.valued, strict=True) if valued is chosen]
+
     def matches(self) -> list[object]:
         """The last look-up, in a form that can be kept and compared."""
         return [*self.rules, *self.valued]
@@ -88,6 +99,8 @@ class ValueTables(Walker):
 
     def _scratch(self, parent: Token, wme: Wme | None) -> Token:
         """One token for each depth serves every match, since the walk is depth first."""
+        if self._kept is not None:
+            return Token(parent, wme, self._node)
         token = parent.first_child
         if token is None:
             token = parent.first_child = Token(parent, wme, self._node)
@@ -109,6 +122,8 @@ class ValueTables(Walker):
         if isinstance(proposal, Proposal):
             self.rules.append(production)
             self.valued.append(proposal)
+            if self._kept is not None:
+                self._kept.append(Instantiation(production, token, token.level))
         if production.next_at_node is not None:
             self._note(token, production.next_at_node)
 
@@ -125,7 +140,8 @@ class ValueTables(Walker):
             join = join.next
 
     def _negate(self, token: Token, negated: Node, join: Join) -> None:
-        gate = self._scratch(token, None)
+        is_kept = self._kept is not None
+        gate = Gate(token, negated, join.step, None) if is_kept else self._scratch(token, None)
         outer, self._blocked = self._blocked, False
         self._visit(gate, negated)
         blocked, self._blocked = self._blocked, outer

@@ -5,7 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import final
 
-from soarlike.language.rules import Action, Blank, Condition, Constant, Element, Negation, Rule, Test
+from soarlike.language.rules import (
+    Action,
+    Blank,
+    Condition,
+    Constant,
+    Element,
+    Negation,
+    Rule,
+    Test,
+)
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
 from soarlike.learn.chunking.writing import Writer
@@ -97,7 +106,9 @@ def _condition(tested: Tested, numbers: dict[Firing, int]) -> ConditionRecord:
         constant if any(isinstance(it, Blank) for it in test.operands) else test
         for test in tested.element.value
     ]
-    return ConditionRecord(replace(tested.element, value=tuple(value)), matched, tested.is_ground, maker)
+    return ConditionRecord(
+        replace(tested.element, value=tuple(value)), matched, tested.is_ground, maker
+    )
 
 
 def _variable(identity: Identity, draft: Draft) -> str:
