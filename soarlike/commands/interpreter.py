@@ -14,7 +14,6 @@ from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.script import Word, commands
 from soarlike.settings import suggest
 
-MAX_ERRORS = 20
 MAX_NESTING = 120
 
 _WHY_UNKNOWN = {
@@ -83,7 +82,7 @@ def execute(session: Session, source: Source | list[Word]) -> None:
             _run(session, command)
         except SoarlikeError as error:
             first = error.errors if isinstance(error, ManyErrors) else [error]
-            errors = [*first, *_syntax_errors(session, remaining)][:MAX_ERRORS]
+            errors = [*first, *_syntax_errors(session, remaining)]
             if session.depth == 0:
                 session.console.record("".join(f"error: {it}\n" for it in errors))
             if len(errors) > 1:

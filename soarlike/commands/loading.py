@@ -50,7 +50,11 @@ def read_rules(session: Session, arguments: Arguments, is_pattern: bool) -> Iter
 
 
 def _body(arguments: Arguments) -> Word:
-    body = arguments.take("a rule, in braces")
+    if not arguments:
+        name = arguments.name
+        hint = "The opening brace stands on the same line, as in sp {name."
+        raise RuleError(f"{name.text} needs a rule, in braces", name.place, hint)
+    body = arguments.take("a rule")
     if not body.grouped:
         hint = f"Write {arguments.name.text} {{name conditions --> actions}}."
         raise RuleError("a rule goes in braces", body.place, hint)

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.events import Events
-from soarlike.kernel.functions.registry import FUNCTIONS
+from soarlike.kernel.functions.registry import literalizes
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.learn.chunking.backtrace import Backtrace
 from soarlike.learn.chunking.basis import Basis, basis_of
@@ -135,7 +135,7 @@ class Chunker:
     def learn(self, maker: Instantiation, backtrace: Backtrace) -> Lesson:
         """Sum up the reasoning, and add it as a chunk if that is wanted and safe."""
         goal = backtrace.goal
-        analysis = Analysis(backtrace, self.settings, self._symbols, _literalizes)
+        analysis = Analysis(backtrace, self.settings, self._symbols, literalizes)
         draft = Draft(analysis)
         is_chunk = self._is_wanted(goal) and self._is_sound(analysis, draft, goal)
         basis = self._basis(maker)
@@ -238,7 +238,3 @@ class Chunker:
                 ):
                     return match
         return None
-
-
-def _literalizes(name: str) -> bool:
-    return FUNCTIONS[name].literalizes

@@ -55,7 +55,7 @@ class RuleBase:
         """Add a rule in place of any of its name. If it duplicates another, return that."""
         plan = self._plans.get(definition.shape)
         if plan is None:
-            check_calls(definition.shape.rule)
+            self.reader.warnings += check_calls(definition.shape.rule)
             # Uncompiled, the matcher nests several calls for each condition.
             make_room(7 * len(list(elements(definition.shape.rule.conditions))))
             self.awaits_status |= _tests_status(definition.shape.rule)

@@ -27,6 +27,7 @@ from soarlike import RuleError, SoarlikeError
         ("sp {my @rule (state <s> ^x 1) --> (halt)}", "one word"),
         ("sp {a @--> (halt)}", "needs a condition"),
         ("sp {@}", "empty"),
+        ("@sp\n{a (state <s> ^x 1) --> (halt)}", "same line"),
         ("sp {a (state <s> ^x 1) @-> (halt)}", "no arrow"),
         ("sp {a (state <s> ^x 1) --> (halt) @--> (halt)}", "one arrow"),
         ("sp {a (state <s> ^x 1)@) --> (halt)}", "closes nothing"),
@@ -132,10 +133,10 @@ def test_several_unreadable_rules_are_a_rule_error_as_one_is(agent):
         agent.command(TWO_ERRORS)
 
 
-def test_at_most_twenty_errors_are_listed(agent):
+def test_every_error_is_listed_however_many(agent):
     with pytest.raises(SoarlikeError) as caught:
         agent.command("sp {a (state <s> ^x 1)}\n" * 30)
-    assert str(caught.value).count("<command>:") == 20
+    assert str(caught.value).count("<command>:") == 30
 
 
 def test_a_faulty_rule_does_not_replace_the_one_of_its_name(load):

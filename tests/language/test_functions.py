@@ -10,7 +10,6 @@ from soarlike import RunError
 from soarlike.errors import Place, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Observer
-from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.lexer import tokenize
 from soarlike.language.reader import Reader
 
@@ -280,7 +279,7 @@ def test_a_host_function_has_the_value_that_soar_gives_without_a_host(load):
 @pytest.mark.parametrize(
     ("call", "says"), [("(sqr 4)", "Did you mean sqrt?"), ("(rand-int 1 6)", "takes 0 or 1")]
 )
-def test_a_doubtful_call_earns_a_warning_with_its_place(call, says):
-    (warning,) = check_calls(read(f"(<s> ^n {call})").shape.rule)
-    assert says in warning.hint
-    assert str(warning.place) == "test:1:44"
+def test_a_doubtful_call_earns_a_warning_with_its_place(agent, call, says):
+    warning = agent.command(f"sp {{a (state <s> ^type) --> (<s> ^n {call})}}")
+    assert says in warning
+    assert "<command>:1:38" in warning
