@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from soarlike.commands.arguments import Arguments
-from soarlike.commands.chunking import get_or_set, list_settings, subcommand
+from soarlike.commands.configuring import tell_or_set
 from soarlike.commands.loading import find_rule
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.kernel.chunker import Chunker
-from soarlike.language.printer import _actions as print_actions
-from soarlike.language.printer import _conditions as print_conditions
+from soarlike.language.printer import print_actions, print_conditions
 from soarlike.language.rules import IsState
 from soarlike.language.script import Word
 from soarlike.learn.chunking.records import FiringRecord, Record
@@ -19,21 +18,23 @@ from soarlike.learn.chunking.repair import REPAIR
 
 
 def explain(session: Session, arguments: Arguments) -> None:
-    """explain [chunk] NAME | formation | instantiation N | identity ...: How a chunk came about."""
+    """explain [[chunk] NAME | VIEW | record RULE | SETTING [VALUE]]: Show how a chunk came about.
+
+    Alone it lists the chunks. The views are formation, constraints, stats, instantiation N,
+    wm-trace and identity; the last three need `explain all on` or `explain record` before the run.
+    """
     chunker = session.kernel.results.chunker
     recording = chunker.recording
     name = "list-chunks"
     if arguments and arguments.words[0].text in chunker.records:
         name = "chunk"
     elif arguments:
-        spellings = {"chunk": "c", "list-chunks": "list", "instantiation": "i", "help": "?"}
+        spellings = {"chunk": "c", "list-chunks": "list", "instantiation": "i"}
         spellings |= {"identity": "identities", "explanation-trace": "e", "wm-trace": "w"}
         others = [*_VIEWS, *recording.by_name, "list-justifications", "record"]
-        name = subcommand(arguments, dict.fromkeys(others, "") | spellings)
+        name = arguments.choose(dict.fromkeys(others, "") | spellings, "subcommand or setting")
     if name in recording.by_name:
-        get_or_set(session, recording.by_name[name], arguments)
-    elif name == "help":
-        list_settings(session, recording)
+        tell_or_set(session, recording.by_name[name], arguments)
     elif name == "record":
         recording.watched[find_rule(session, arguments.take("the name of a rule")).name] = None
     else:

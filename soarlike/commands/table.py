@@ -9,6 +9,7 @@ from soarlike.commands import (
     configuring,
     declaring,
     editing,
+    explaining,
     files,
     loading,
     memories,
@@ -102,6 +103,7 @@ AGENT_COMMANDS: dict[str, Command] = {
     "rl": configuring.rl,
     "chunk": chunking.chunk,
     "learn": chunking.learn,
+    "explain": explaining.explain,
     "goal": declaring.goal,
     "reward-kinds": declaring.reward_kinds,
     "maxq": declaring.maxq,
@@ -139,6 +141,7 @@ SETTINGS: dict[Command, Callable[[Session], Settings]] = {
     configuring.decide: lambda session: session.kernel.exploration,
     configuring.indifferent_selection: lambda session: session.kernel.exploration,
     chunking.chunk: lambda session: session.kernel.results.settings,
+    explaining.explain: lambda session: session.kernel.results.chunker.recording,
     declaring.maxq: lambda session: session.kernel.hierarchy,
     declaring.goal: lambda session: Task(
         session.kernel.memory.operator, None, session.kernel.hierarchy.schedules

@@ -10,7 +10,7 @@ from soarlike.decide.cooling import Task
 from soarlike.decide.semantics import NO_IMPASSE, OPERATOR_NO_CHANGE, STATE_NO_CHANGE, reasons_for
 from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
-from soarlike.memory.elements import Identifier, Proposal, Wme
+from soarlike.memory.elements import MEMORY_LINK, Identifier, Proposal, Wme
 from soarlike.memory.preferences import NUMERIC, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import Serial, WorkingMemory
@@ -111,6 +111,7 @@ class _Link:
         self.attribute = attribute
         self.serial = serial
         self.below = below
+        self.command: i64 = MEMORY_LINK if attribute.value == "command" else 0
 
 
 @final
@@ -232,6 +233,7 @@ class GoalStack:
 
     def _provide_link(self, owner: Identifier, link: _Link) -> Identifier:
         identifier = link.serial.identifier(owner.level)
+        identifier.command = link.command
         self._memory.provide(owner, link.attribute, identifier)
         for below in link.below:
             self._provide_link(identifier, below)

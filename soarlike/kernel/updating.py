@@ -7,6 +7,7 @@ from typing import final
 from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal, GoalStack
+from soarlike.errors import RunError
 from soarlike.kernel.dependencies import depend
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
@@ -14,7 +15,7 @@ from soarlike.kernel.output import Output
 from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.match.tables import ValueTables
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import MEMORY_LINK, Identifier, Wme
 from soarlike.memory.preferences import UNMATCHED
 from soarlike.memory.working import WorkingMemory, reachable
 
@@ -127,7 +128,10 @@ class Updater:
         self._rete.add_wme(wme)
         self._tables.notice(wme)
         identifier = wme.identifier
-        if identifier.command:
+        if identifier.command == MEMORY_LINK:
+            message = "soarlike has no semantic or episodic memory to carry out this command"
+            self._events.report(RunError(f"{message}: ^{wme.attribute.spelling()}", wme.place()))
+        elif identifier.command:
             self.output.added(wme)
         if identifier.level > 1 and wme.source is not None and wme.source.o_supported:
             self._depend(wme)

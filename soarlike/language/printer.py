@@ -23,7 +23,8 @@ from soarlike.language.rules import (
     is_impasse,
 )
 
-_SIGNS = ("+", "-", "*", "/", "@")
+# Soar writes / between bars.
+_SIGNS = ("+", "-", "*", "@")
 
 
 def print_rule(name: str, rule: Rule) -> str:
@@ -31,14 +32,14 @@ def print_rule(name: str, rule: Rule) -> str:
     lines = [
         *([f'"{escaped}"'] if escaped else []),
         *rule.flags,
-        *_conditions(rule.conditions),
+        *print_conditions(rule.conditions),
         "-->",
-        *_actions(rule.actions),
+        *print_actions(rule.actions),
     ]
     return "\n    ".join([f"sp {{{spell(name)}", *lines]) + "\n}"
 
 
-def _conditions(conditions: Sequence[Condition]) -> list[str]:
+def print_conditions(conditions: Sequence[Condition]) -> list[str]:
     lines = []
     for subject, group in groupby(conditions, subject_of):
         if subject is not None:
@@ -46,7 +47,7 @@ def _conditions(conditions: Sequence[Condition]) -> list[str]:
             continue
         for negation in group:
             assert isinstance(negation, Negation)
-            first, *rest = _conditions(negation.conditions)
+            first, *rest = print_conditions(negation.conditions)
             lines += ["-{" + first, *("  " + line for line in rest)]
             lines[-1] += "}"
     return lines
@@ -87,7 +88,7 @@ def _tests(tests: Sequence[Test]) -> str:
     return simple(tests[0]) if len(tests) == 1 else f"{{ {' '.join(map(simple, tests))} }}"
 
 
-def _actions(actions: Sequence[Action]) -> list[str]:
+def print_actions(actions: Sequence[Action]) -> list[str]:
     lines = []
     for subject, group in groupby(actions, lambda it: it.subject if isinstance(it, Make) else None):
         texts = [_make(it) if isinstance(it, Make) else _expression(it) for it in group]

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 # A list longer than this gets a dictionary beside it.
 SHORT: Final = 10
 
+# In place of a command's timetag, for the command link of a memory that soarlike lacks.
+MEMORY_LINK: Final = -2
+
 DONT_LEARN: Final = 1
 FORCE_LEARN: Final = 2
 

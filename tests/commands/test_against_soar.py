@@ -95,5 +95,4 @@ def test_the_command_links_are_ignored_while_their_memories_are_off(soar, agent)
         command(rule)
         command("run 2")
         assert not re.search("status|failure|success", command("print --depth 4 s1"))
-    with pytest.raises(CommandError):
-        agent.command("smem --enable")
+    assert "no semantic or episodic memory" in agent.command("soar init; run 1")

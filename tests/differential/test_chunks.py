@@ -10,7 +10,8 @@ from .oracle import Soar
 TOP = """sp {top (state <s> ^superstate nil) -->
     (<s> ^x 3 ^y 5 ^z 3 ^box <b>) (<b> ^colour red ^size 2)}"""
 SUB = "(state <s> ^superstate <ss>) (<ss> ^superstate nil)"
-CHOOSE = f"""sp {{propose {SUB} --> (<s> ^operator <a> + ^operator <b> +) (<a> ^name a) (<b> ^name b)}}
+CHOOSE = f"""sp {{propose {SUB} --> (<s> ^operator <a> + ^operator <b> +)
+    (<a> ^name a) (<b> ^name b)}}
 sp {{apply {SUB} (<s> ^operator.name a) --> (<ss> ^done yes)}}"""
 PREFER_A = "(state <s> ^superstate.y 5 ^operator <o> +) (<o> ^name a) --> (<s> ^operator <o>"
 TWICE = f"""sp {{copy {SUB} (<ss> ^x <x>) --> (<s> ^seen <x>)}}

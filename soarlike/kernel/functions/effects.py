@@ -40,7 +40,7 @@ def _trace(scene: Scene, arguments: list[Symbol]) -> None:
     level = whole(arguments[0])
     if not 0 <= level <= _LAST_TRACE_LEVEL:
         raise RunError(f"the trace levels are 0 to {_LAST_TRACE_LEVEL}")
-    if 0 < level <= scene.events.level:
+    if 0 < level <= scene.events.trace_level:
         _write(scene, arguments[1:])
 
 
@@ -109,6 +109,9 @@ FUNCTIONS: Final[dict[str, Function]] = {
     # Soar adds to counters that none of its commands shows.
     "count": effect(lambda scene, arguments: None, 0, MANY),
     "halt": effect(_halt, 0, 0),
+    # Agents written as tests of Soar end with these, which its kernel reads as halt.
+    "succeeded": effect(_halt, 0, 0),
+    "failed": effect(_halt, 0, 0),
     "interrupt": effect(_interrupt, 0, 0),
     "wait": effect(_wait, 1, 1),
     "dont-learn": effect(_flag_state(DONT_LEARN), 1, 1),
