@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from soarlike import CommandError
-
 sml = pytest.importorskip("soar_sml")
 
 NO_DRAWS = "sp {prefer (state <s> ^operator <o> +) (<o> ^jug.volume 5) --> (<s> ^operator <o> >)}"
