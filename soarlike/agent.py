@@ -6,18 +6,22 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
+from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
+from soarlike.commands.saving import as_text
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import SCHEDULES, GoalRun
 from soarlike.decide.goals import name_of
-from soarlike.errors import CommandError, InputError, Source
+from soarlike.errors import CommandError, InputError, SavedAgentError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Events
+from soarlike.saving import container, reader, writer
 
 _PATIENCE = 10_000
 _FOR_EVER = 2**62
@@ -157,6 +161,54 @@ class Agent:
         finally:
             self._session.console.end_line()
             self._kernel.raise_fault()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole agent to one file. If that is cut short, the old file stays whole."""
+        write_file(Path(path), self._as_bytes())
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        output: Callable[[str], object] | None = None,
+        warnings: Callable[[str], object] | None = None,
+    ) -> Self:
+        """Open a saved agent, which goes on exactly as it would have.
+
+        The file holds no Python, so functions that were given to the agent must be given again.
+        """
+        try:
+            data = Path(path).read_bytes()
+        except OSError as error:
+            raise SavedAgentError(f"cannot read {path}: {error.strerror}") from None
+        agent = cls(0, output, warnings)
+        agent._restore(data, os.fspath(path))
+        return agent
+
+    def export(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The settings and rules, with what they have learned, as text that Soar reads too."""
+        text = as_text(self._session, names_world=False)
+        if path is not None:
+            write_file(Path(path), text)
+        return text
+
+    def __getstate__(self) -> tuple[bytes, dict[str, Callable[[GoalRun], float]]]:
+        return self._as_bytes(), self._kernel.hierarchy.own_schedules
+
+    def __setstate__(self, state: tuple[bytes, dict[str, Callable[[GoalRun], float]]]) -> None:
+        Agent.__init__(self, 0)
+        self._restore(state[0], "the pickled agent")
+        self._kernel.hierarchy.own_schedules.update(state[1])
+
+    def _as_bytes(self) -> bytes:
+        return container.pack(writer.write(self._session))
+
+    def _restore(self, data: bytes, name: str) -> None:
+        document = container.unpack(data, name)
+        try:
+            reader.read(self._session, document)
+        except Exception as error:  # its checksum is right, but soarlike did not write it
+            raise container.damaged(name) from error
 
     @contextmanager
     def greedy(self) -> Iterator[None]:

@@ -98,6 +98,10 @@ class RunError(SoarlikeError):
     """A running agent cannot go on."""
 
 
+class SavedAgentError(SoarlikeError):
+    """A file cannot be opened as a saved agent."""
+
+
 class InputError(SoarlikeError):
     """Data cannot be put on the input link."""
 

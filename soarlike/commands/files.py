@@ -19,18 +19,19 @@ def resolve(session: Session, name: str) -> Path:
     return session.folders[-1] / os.path.expanduser(name.replace("\\", "/"))
 
 
-def write_file(path: Path, text: str, appends: bool = False) -> None:
+def write_file(path: Path, content: str | bytes, appends: bool = False) -> None:
     """Add to a file, or else replace it at one stroke, so that a failure leaves the old one."""
+    data = content.encode() if isinstance(content, str) else content
     try:
         if appends or (path.exists() and not path.is_file()):
-            with path.open("a", encoding="utf-8") as file:
-                file.write(text)
+            with path.open("ab") as file:
+                file.write(data)
             return
         target = Path(os.path.realpath(path))
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".soarlike-") as folder:
             draft = Path(folder, target.name)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -12,32 +12,38 @@ from soarlike.commands.session import Session
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
-from soarlike.match.production import Production
 from soarlike.settings import Setting, Settings
 
 
 def save_agent(session: Session, arguments: Arguments) -> None:
     """save agent FILE: Write the rules, with their values, and the settings that were changed."""
-    _save(session, arguments, _settings(session), rules_of_class(session, "--all"))
+    _save(session, arguments, "--all")
 
 
 def save_chunks(session: Session, arguments: Arguments) -> None:
     """save chunks FILE: Write the chunks."""
-    _save(session, arguments, [], rules_of_class(session, "--chunks"))
+    _save(session, arguments, "--chunks")
 
 
-def _save(session: Session, arguments: Arguments, head: list[str], rules: list[Production]) -> None:
+def _save(session: Session, arguments: Arguments, which: str) -> None:
     path = resolve(session, arguments.take("a file").text)
     arguments.finish()
-    parts = ["\n".join(head)] * bool(head) + [print_rule(it.name, it.rule()) for it in rules]
-    write_file(path, "\n".join(part + "\n" for part in parts))
-    session.console.line(f"{productions(len(rules))} written to {path}.")
+    write_file(path, as_text(session, which))
+    session.console.line(f"{productions(len(rules_of_class(session, which)))} written to {path}.")
+
+
+def as_text(session: Session, which: str = "--all", names_world: bool = True) -> str:
+    """Soar has no `world` command, so text that is meant for it leaves that out."""
+    head = [f"world {{{session.world}}}"] * (names_world and session.world is not None)
+    head = head + _settings(session) if which == "--all" else []
+    rules = [print_rule(it.name, it.rule()) for it in rules_of_class(session, which)]
+    return "\n".join(part + "\n" for part in ["\n".join(head)] * bool(head) + rules)
 
 
 def _settings(session: Session) -> list[str]:
     kernel, fresh = session.kernel, Kernel(0)
     hierarchy = kernel.hierarchy
-    lines = [f"world {{{session.world}}}"] * (session.world is not None)
+    lines = []
     for command, group, defaults in (
         ("soar", kernel.limits, fresh.limits),
         ("chunk", kernel.results.settings, fresh.results.settings),

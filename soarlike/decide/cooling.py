@@ -112,14 +112,14 @@ class Hierarchy(Settings):
         self.kinds: list[Symbol] = []
         self.in_use = False
         self.schedules = list(SCHEDULES)
-        self._own_schedules: dict[str, Callable[[GoalRun], float]] = {}
+        self.own_schedules: dict[str, Callable[[GoalRun], float]] = {}
         self._default = default_temperature
         self._name = symbols.string("name")
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         if name not in self.schedules:
             self.schedules.append(name)
-        self._own_schedules[name] = function
+        self.own_schedules[name] = function
 
     def begun_by(self, operator: Symbol) -> Task | None:
         """The goal that has an operator's name."""
@@ -158,7 +158,7 @@ class Hierarchy(Settings):
             task.temperature.value = self._ask(task.schedule.show(), run)
 
     def _ask(self, schedule: str, run: GoalRun) -> float:
-        function: Callable[[GoalRun], object] = self._own_schedules[schedule]
+        function: Callable[[GoalRun], object] = self.own_schedules[schedule]
         answer = function(run)
         if not isinstance(answer, (int, float)) or not 0 <= answer < math.inf:
             raise RunError(f"the schedule {schedule} gave {answer!r}, which is no temperature")

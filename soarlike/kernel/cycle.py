@@ -59,14 +59,15 @@ class Kernel:
         self.hierarchy = hierarchy = Hierarchy(exploration.temperature.parameter, memory.symbols)
         self.learner = learner = Learner(memory.symbols, hierarchy)
         self.agenda = agenda = Agenda(memory)
-        rete = Rete(memory.root, agenda)
+        self.rete = rete = Rete(memory.root, agenda)
         self.tables = tables = ValueTables(memory.root)
         self.rules = RuleBase(memory, rete, tables, learner)
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
-        self._input = Input(memory, io)
+        self.input = Input(memory, io)
         self.results = results = Results(memory, stack, rete, agenda, self.rules, events)
-        firer = Firer(Scene(memory, events, self.random), self.rules, results, rete)
+        self.scene = Scene(memory, events, self.random)
+        firer = Firer(self.scene, self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
         )
@@ -74,7 +75,7 @@ class Kernel:
             stack, tables, exploration, hierarchy, learner, updater, firer, limits, events
         )
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater, events)
-        self._elaborator = Elaborator(
+        self.elaborator = Elaborator(
             stack,
             tables,
             firer,
@@ -100,12 +101,12 @@ class Kernel:
         self.results.restart()
         self.stack.open_top()
         io = _open_io(memory, self.stack)
-        self._input = Input(memory, io)
+        self.input = Input(memory, io)
         self.updater.output = Output(memory, io)
         self.runs.name_top()
         self.updater.update()
         self.decider.forced = None
-        self._elaborator.paused_after = 0
+        self.elaborator.paused_after = 0
         self.phase = INPUT
 
     def run(self, count: i64, unit: i64 = DECISIONS) -> str:
@@ -157,11 +158,11 @@ class Kernel:
             while state.is_state and self._may_go_on():
                 self._run_phase()
         else:
-            self._elaborator.is_stepping = unit == WAVES
+            self.elaborator.is_stepping = unit == WAVES
             try:
                 self._run_phase()
             finally:
-                self._elaborator.is_stepping = False
+                self.elaborator.is_stepping = False
 
     def _time_cycle(self) -> None:
         began, self._cycle_began = self._cycle_began, time.perf_counter()
@@ -205,16 +206,16 @@ class Kernel:
     def _run_phase(self) -> None:
         events = self.events
         phase = self.phase
-        if events.level >= 2 and not self._elaborator.paused_after:
+        if events.level >= 2 and not self.elaborator.paused_after:
             events.observer.phase_began(PHASES[phase])
         if phase == PROPOSE or phase == APPLY:
             self.results.chunker.begin_phase(phase == APPLY)
-            self._elaborator.elaborate(phase == APPLY)
+            self.elaborator.elaborate(phase == APPLY)
         elif phase == DECISION:
             self._decide()
         elif phase == INPUT:
             self.updater.update()
-        if not self._elaborator.paused_after:
+        if not self.elaborator.paused_after:
             self.phase = INPUT if phase == OUTPUT else phase + 1
         if events.halted:
             self.runs.halt()
@@ -250,7 +251,7 @@ class Kernel:
             self._run_phase()
         if self.rules.awaits_status:
             self.updater.output.complete()
-        self._input.show(data)
+        self.input.show(data)
         self.learner.steps += 1
 
     def _end_top_run(self, truncated: bool) -> None:

@@ -20,7 +20,7 @@ from soarlike.kernel.limits import Limits
 from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
 from soarlike.match.tables import ValueTables
-from soarlike.memory.preferences import UNMATCHED
+from soarlike.memory.preferences import MATCHED, UNMATCHED
 
 
 @final
@@ -167,11 +167,13 @@ class Elaborator:
         pending = goal.pending
         waiting = pending.elaborations.members + pending.retractions.members
         names = {
-            it.production.name: 0 for it in waiting + pending.applications.members if it.production
+            it.production.name
+            for it in waiting + pending.applications.members
+            if it.production and it.status in (MATCHED, UNMATCHED)
         }
         self._events.observer.warned(
             f"warning: reached max-elaborations ({self._limits.max_elaborations.value}), "
-            f"so the phase ends with rules still firing: {', '.join(list(names)[:5])}"
+            f"so the phase ends with rules still firing: {', '.join(sorted(names)[:5])}"
         )
         if self._hierarchy.in_use:
             self._quiesce(False)

@@ -51,7 +51,7 @@ class Firer:
         fires first, a new chunk's matches included, and its preferences count as the newest.
         """
         is_chunking = self._results.chunker.is_on()
-        waiting = queue.take()
+        waiting = queue.take_in_order()
         if not is_chunking:
             waiting.reverse()
         postponed: list[Instantiation] | None = None
@@ -73,7 +73,7 @@ class Firer:
             if batches is not None:
                 batches.append(self._made)
                 self._made = []
-                waiting += queue.take()
+                waiting += queue.take_in_order()
         if batches is not None:
             self._made = [preference for batch in reversed(batches) for preference in batch]
         if postponed is not None:

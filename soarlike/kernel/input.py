@@ -21,24 +21,24 @@ _HINT: Final = "Give numbers, strings, booleans or None, and dictionaries and li
 
 
 @final
-class _Attribute:
+class InputAttribute:
     """What one key of a dictionary has put in working memory."""
 
     def __init__(self, name: Symbol) -> None:
         self.name = name
         self.constants: list[Preference] = []
-        self.objects: list[_Object] = []
+        self.objects: list[InputObject] = []
         self.seen: i64 = 0
         # The very object that it last had, if that cannot change. Otherwise its name.
         self.last: object = name
 
 
 @final
-class _Object:
+class InputObject:
     def __init__(self, identifier: Identifier, link: Preference) -> None:
         self.identifier = identifier
         self.link = link
-        self.attributes: dict[object, _Attribute] = {}
+        self.attributes: dict[object, InputAttribute] = {}
 
 
 @final
@@ -54,18 +54,18 @@ class Input:
         self._round += 1
         self._mirror(self._root, data, 0)
 
-    def _object(self, owner: Identifier, attribute: Symbol) -> _Object:
+    def _object(self, owner: Identifier, attribute: Symbol) -> InputObject:
         identifier = self._memory.serial(attribute.text()).identifier(1)
-        return _Object(identifier, self._memory.provide(owner, attribute, identifier))
+        return InputObject(identifier, self._memory.provide(owner, attribute, identifier))
 
-    def _mirror(self, mirror: _Object, data: Mapping[str, Any], depth: i64) -> None:
+    def _mirror(self, mirror: InputObject, data: Mapping[str, Any], depth: i64) -> None:
         if depth > MAX_DEPTH:
             raise InputError(f"the input nests more than {MAX_DEPTH} deep, or contains itself")
         items: dict[Any, Any] = data if isinstance(data, dict) else dict(data)
         for key, value in items.items():
             attribute = mirror.attributes.get(key)
             if attribute is None:
-                attribute = mirror.attributes[key] = _Attribute(self._constant(key, "key"))
+                attribute = mirror.attributes[key] = InputAttribute(self._constant(key, "key"))
             attribute.seen = self._round
             if value is not attribute.last:
                 attribute.last = attribute.name
@@ -78,7 +78,9 @@ class Input:
                     self._assign(mirror.identifier, attribute, None, depth)
                     del mirror.attributes[key]
 
-    def _assign(self, owner: Identifier, attribute: _Attribute, value: object, depth: i64) -> None:
+    def _assign(
+        self, owner: Identifier, attribute: InputAttribute, value: object, depth: i64
+    ) -> None:
         memory = self._memory
         if isinstance(value, (str, int, float)) and len(attribute.constants) == 1:
             if not attribute.objects:

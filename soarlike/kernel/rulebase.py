@@ -50,26 +50,38 @@ class RuleBase:
         # For each template, the constants that it has already been matched with.
         self._met: dict[Production, set[tuple[Symbol | None, ...]]] = {}
         self._made_by_templates = 0
+        self._added = 0
 
     def add(self, definition: Definition) -> Production | None:
         """Add a rule in place of any of its name. If it duplicates another, return that."""
-        plan = self._plans.get(definition.shape)
-        if plan is None:
-            self.reader.warnings += check_calls(definition.shape.rule)
-            # Uncompiled, the matcher nests several calls for each condition.
-            make_room(7 * len(list(elements(definition.shape.rule.conditions))))
-            self.awaits_status |= _tests_status(definition.shape.rule)
-            plan = self._plans[definition.shape] = self.planner.plan(definition.shape)
+        production = self.production(definition)
         if definition.name in self.by_name:
             self.remove(self.by_name[definition.name])
-        constants = tuple([self._symbols.constant(value) for value in definition.constants])
-        for constant in constants:
-            self.awaits_status |= constant is self._complete
-        production = Production(definition.name, plan, constants, definition.place)
+        plan = production.plan
         twin = self._tables.add(production) if plan.is_tabled else self._rete.add(production)
         if twin is None:
             self.by_name[definition.name] = production
         return twin
+
+    def production(self, definition: Definition) -> Production:
+        plan = self.plan_for(definition.shape)
+        constants = tuple([self._symbols.constant(value) for value in definition.constants])
+        for constant in constants:
+            self.awaits_status |= constant is self._complete
+        production = Production(definition.name, plan, constants, definition.place)
+        self._added += 1
+        production.serial = self._added
+        return production
+
+    def plan_for(self, shape: Shape) -> Plan:
+        plan = self._plans.get(shape)
+        if plan is None:
+            self.reader.warnings += check_calls(shape.rule)
+            # Uncompiled, the matcher nests several calls for each condition.
+            make_room(7 * len(list(elements(shape.rule.conditions))))
+            self.awaits_status |= _tests_status(shape.rule)
+            plan = self._plans[shape] = self.planner.plan(shape)
+        return plan
 
     def remove(self, production: Production) -> None:
         del self.by_name[production.name]

@@ -44,7 +44,7 @@ class Updater:
         self._firer = firer
         self._events = events
         self._depth: i64 = 1
-        self._censuses: i64 = 0
+        self.censuses: i64 = 0
         self._recount: list[Wme] = []
 
     def has_changes(self) -> bool:
@@ -68,9 +68,9 @@ class Updater:
 
     def take_census(self) -> None:
         """Keep identifiers listed on the root, for rules with a subject linked to no state."""
-        attributes = list(self._memory.census)[self._censuses :]
+        attributes = list(self._memory.census)[self.censuses :]
         if attributes:
-            self._censuses += len(attributes)
+            self.censuses += len(attributes)
             for identifier in reachable([goal.state for goal in self._stack.goals()]):
                 for attribute in attributes:
                     self._memory.count_in_census(identifier, attribute)
@@ -136,7 +136,7 @@ class Updater:
         if identifier.level > 1 and wme.source is not None and wme.source.o_supported:
             self._depend(wme)
         if identifier.level > 0:
-            if self._censuses:
+            if self.censuses:
                 self._recount.append(wme)
             self._events.additions += 1
             if self._events.level >= 4:
@@ -157,7 +157,7 @@ class Updater:
     def _remove(self, wme: Wme) -> None:
         identifier = wme.identifier
         if identifier.level > 0:
-            if self._censuses:
+            if self.censuses:
                 self._recount.append(wme)
             self._events.removals += 1
             if self._events.level >= 4:

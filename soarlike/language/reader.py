@@ -60,8 +60,10 @@ class Reader:
     def define(self, name: str, rule: Rule, place: Place | None) -> Definition:
         """Split a whole rule into its shape and its constants."""
         blanked, taken = blank_out(rule)
-        shape = self._shapes.setdefault(blanked, Shape(blanked))
-        return Definition(name, shape, [constant.value for constant in taken], place)
+        return Definition(name, self.shape(blanked), [it.value for it in taken], place)
+
+    def shape(self, blanked: Rule) -> Shape:
+        return self._shapes.setdefault(blanked, Shape(blanked))
 
 
 def _blanks(rule: Rule, tokens: list[Token]) -> list[int]:

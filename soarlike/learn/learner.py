@@ -25,7 +25,7 @@ class Learner(GoalListener):
         self.steps: i64 = 0
         self._hierarchy = hierarchy
         self._rewards = Rewards(symbols, hierarchy)
-        self._experiences: list[Experience] = []
+        self.experiences: list[Experience] = []
         self._routed_to: i64 = 0
         self._found: list[tuple[Goal, Wme, float]] = []
         self._outcome = symbols.string("outcome")
@@ -34,22 +34,22 @@ class Learner(GoalListener):
 
     def opened(self, goal: Goal) -> None:
         if goal.parent is None:
-            self._experiences.clear()
+            self.experiences.clear()
             self._routed_to = 0
-        self._experiences.append(Experience(goal))
+        self.experiences.append(Experience(goal))
 
     def closing(self, goal: Goal) -> None:
         if goal.task is not None:
             self.finish(goal, self.ending(goal))
         elif self.settings.learning.on:
             # A substate that Soar retracts is suspended, not ended: its future is unknown.
-            experience = self._experiences[-1]
+            experience = self.experiences[-1]
             self._collect(experience)
             self._update(experience, None)
-        self._experiences.pop()
+        self.experiences.pop()
 
     def forget(self, rule: Production) -> None:
-        for experience in self._experiences:
+        for experience in self.experiences:
             experience.value.forget(rule)
             experience.completion.forget(rule)
 
@@ -72,7 +72,7 @@ class Learner(GoalListener):
 
     def collect(self) -> None:
         """Read every goal's plain rewards."""
-        for experience in self._experiences:
+        for experience in self.experiences:
             self._collect(experience)
 
     def route(self, timetag: i64) -> Wme | None:
@@ -83,7 +83,7 @@ class Learner(GoalListener):
         since, self._routed_to = self._routed_to, timetag
         found = self._found
         found.clear()
-        for experience in self._experiences:
+        for experience in self.experiences:
             self._rewards.new_kinds(experience.goal, since, found)
         unknown: Wme | None = None
         for origin, label, amount in found:
@@ -91,7 +91,7 @@ class Learner(GoalListener):
             if kind is not self._rewards.internal and kind not in self._hierarchy.kinds:
                 unknown = label
                 continue
-            for experience in self._experiences:
+            for experience in self.experiences:
                 if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
                     self._receive(experience, kind, origin, amount * self._discount(experience, 0))
         return unknown
@@ -125,22 +125,22 @@ class Learner(GoalListener):
 
     def bootstrap(self, goal: Goal, prospect: Prospect, is_learned: bool) -> None:
         """Update a goal's last choice from its next. Its first is what the whole goal is worth."""
-        experience = self._experiences[goal.level - 1]
+        experience = self.experiences[goal.level - 1]
         if is_learned or not self.settings.temporal_extension.on:
             self._update(experience, prospect)
         if is_learned and goal.level > 1 and not experience.has_chosen:
-            parent = self._experiences[goal.level - 2]
+            parent = self.experiences[goal.level - 2]
             if parent.value.rules:
                 # Until this agrees with the subgoal, the subgoal's run has not settled.
                 experience.add_error(self._update_value(parent, prospect.reward))
                 parent.is_delegated = True
 
     def cut_traces(self, goal: Goal) -> None:
-        self._experiences[goal.level - 1].completion.eligibility.clear()
+        self.experiences[goal.level - 1].completion.eligibility.clear()
 
     def chose(self, goal: Goal, rules: list[Production]) -> None:
         """Remember the RL rules behind a goal's new operator."""
-        experience = self._experiences[goal.level - 1]
+        experience = self.experiences[goal.level - 1]
         if rules or not self.settings.temporal_extension.on:
             experience.begin(rules, self.steps)
         elif experience.is_pending():
@@ -148,7 +148,7 @@ class Learner(GoalListener):
 
     def finish(self, goal: Goal, ending: i64) -> None:
         """End a run of a goal. Unless it was cut off, nothing follows its last choice."""
-        experience = self._experiences[goal.level - 1]
+        experience = self.experiences[goal.level - 1]
         hierarchy = self._hierarchy
         if self.settings.learning.on:
             counted = ending if goal.task is None else hierarchy.counts_as(ending)
@@ -159,7 +159,7 @@ class Learner(GoalListener):
                 error = experience.mean_error()
                 settled = experience.subgoals_settled and error < goal.task.threshold.value
                 if hierarchy.gate.on and not settled and goal.level > 1:
-                    parent = self._experiences[goal.level - 2]
+                    parent = self.experiences[goal.level - 2]
                     parent.subgoals_settled = False
                     parent.completion.eligibility.clear()
                     parent.drop()
@@ -167,7 +167,7 @@ class Learner(GoalListener):
         experience.restart()
 
     def drop(self, goal: Goal) -> None:
-        self._experiences[goal.level - 1].drop()
+        self.experiences[goal.level - 1].drop()
 
     def _update(self, experience: Experience, prospect: Prospect | None) -> None:
         if experience.is_pending():

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import final
+from functools import cmp_to_key
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -36,6 +37,48 @@ class Queue:
         self.members = []
         self.waiting = 0
         return members
+
+    def take_in_order(self) -> list[Instantiation]:
+        """The matches, oldest first, in an order that depends only on memory and the rules.
+
+        The order in which the network finds them depends on its past, which is not saved.
+        """
+        matches = self.take()
+        if len(matches) > _FEW:
+            return sorted([it for it in matches if it.status == MATCHED], key=_SORT_KEY)
+        count: i64 = 0
+        for match in matches:
+            if match.status == MATCHED:
+                at = count
+                while at > 0 and _compare(match, matches[at - 1]) < 0:
+                    matches[at] = matches[at - 1]
+                    at -= 1
+                matches[at] = match
+                count += 1
+        while len(matches) > count:
+            matches.pop()
+        return matches
+
+
+def _compare(one: Instantiation, other: Instantiation) -> i64:
+    """By the newest element, then by rule, then by the first element that differs."""
+    if one.token.recency != other.token.recency:
+        return one.token.recency - other.token.recency
+    if one.production is not other.production and one.production and other.production:
+        return one.production.serial - other.production.serial
+    order: i64 = 0
+    mine: Token | None = one.token
+    theirs: Token | None = other.token
+    while mine is not None and theirs is not None and mine is not theirs:
+        if mine.wme is not None and theirs.wme is not None and mine.wme is not theirs.wme:
+            order = theirs.wme.timetag - mine.wme.timetag
+        mine, theirs = mine.parent, theirs.parent
+    return order
+
+
+# Up to so many, an insertion sort is quicker.
+_FEW: Final = 32
+_SORT_KEY: Final = cmp_to_key(_compare)
 
 
 @final

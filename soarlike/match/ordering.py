@@ -61,7 +61,7 @@ def order(
 
     def cost(condition: Condition) -> tuple[int, ...] | None:
         if isinstance(condition, Negation):
-            return (1, 0) if _variables(condition) & eventually <= bound.keys() else None
+            return (1, 0) if variables_of(condition) & eventually <= bound.keys() else None
         if condition.subject not in bound:
             return None
         if isinstance(condition, IsState) or (
@@ -99,7 +99,7 @@ def _is_repeated(element: Element, siblings: list[Element]) -> bool:
     return sum(it.attribute == element.attribute and not it.acceptable for it in siblings) > 1
 
 
-def _variables(negation: Negation) -> set[Variable]:
+def variables_of(negation: Negation) -> set[Variable]:
     found = bound_by(negation.conditions)
     for element in elements(negation.conditions):
         found.add(element.subject)

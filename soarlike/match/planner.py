@@ -24,7 +24,7 @@ from soarlike.language.rules import (
     equated,
 )
 from soarlike.match.network import Join, Node
-from soarlike.match.ordering import IsIdentifier, order
+from soarlike.match.ordering import IsIdentifier, order, variables_of
 from soarlike.match.production import BY_MATCH, I_SUPPORT, O_SUPPORT, Effect, Operand, Plan
 from soarlike.match.steps import RELATIONS, Check, Step
 from soarlike.match.tokens import ATTRIBUTE, SUBJECT, VALUE, Location
@@ -48,13 +48,14 @@ class _Scope:
 @final
 class Planner:
     def __init__(self, memory: WorkingMemory) -> None:
-        self.multi_valued: set[object] = set()
+        self.multi_valued: set[str] = set()
         self._memory = memory
         self._steps: dict[object, Step] = {}
         self._locations: dict[_Site, Location] = {}
 
     def plan(self, shape: Shape) -> Plan:
         plan = Plan(shape)
+        plan.multi_valued = sorted(self.multi_valued)
         flags = shape.rule.flags
         scope = _Scope(0, {})
         plan.conditions = order(shape.rule.conditions, scope.sites, self.multi_valued)
@@ -125,6 +126,9 @@ class Planner:
         node.blocks = inner.depth - scope.depth - 1
         subjects = dict.fromkeys(it.subject for it in elements(negation.conditions))
         step.roots = [self._at(scope.sites[it], scope) for it in subjects if it in scope.sites]
+        step.negation = negation
+        names = sorted([it.name for it in variables_of(negation) if it in scope.sites])
+        step.bound = {it: self._at(scope.sites[Variable(it)], scope) for it in names}
         return self._steps.setdefault(tuple(steps), step)
 
     def _positive(

@@ -54,6 +54,8 @@ class Plan:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
+        # The attributes that were known to have many values when it was made.
+        self.multi_valued: list[str] = []
         # Its conditions in the order that they are joined, and a step for each.
         self.conditions: list[Condition | IsIdentifier] = []
         self.steps: list[Step] = []
@@ -85,6 +87,8 @@ class Production:
         self.constants = constants
         self.place = place
         self.next_at_node: Production | None = None
+        # Counts up as rules are added.
+        self.serial: i64 = 0
         self.firings: i64 = 0
         # An RL rule's value has three parts: the expected current and future reward, and the
         # expected internal reward, which is no concern of the goals above.

@@ -22,7 +22,7 @@ class Rete(Walker):
     def __init__(self, root: Identifier, agenda: Agenda) -> None:
         super().__init__(root)
         self.agenda = agenda
-        self._top = Token(None, None, Node())
+        self.top = Token(None, None, Node())
         self._nowhere = Node()
 
     # Changes to working memory
@@ -161,7 +161,7 @@ class Rete(Walker):
 
     def add(self, production: Production) -> Production | None:
         """Add a rule and find its matches. If it has a twin, return that and change nothing."""
-        nodes = trail(self._top.node, production)
+        nodes = trail(self.top.node, production)
         steps = production.plan.steps
         if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
             return twin
@@ -194,7 +194,7 @@ class Rete(Walker):
         return child
 
     def remove(self, production: Production) -> None:
-        nodes = trail(self._top.node, production)
+        nodes = trail(self.top.node, production)
         for token in self._tokens_at(nodes):
             match, token.first_match = token.first_match, None
             while match is not None:
@@ -226,7 +226,7 @@ class Rete(Walker):
 
     def matches(self, production: Production) -> list[Instantiation]:
         found: list[Instantiation] = []
-        for token in self._tokens_at(trail(self._top.node, production)):
+        for token in self._tokens_at(trail(self.top.node, production)):
             match = token.first_match
             while match is not None:
                 if match.production is production:
@@ -235,7 +235,7 @@ class Rete(Walker):
         return found
 
     def _tokens_at(self, nodes: list[Node]) -> list[Token]:
-        tokens = [self._top]
+        tokens = [self.top]
         for node in nodes[1:]:
             tokens = _children_at(tokens, node)
         return tokens

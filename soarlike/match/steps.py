@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from soarlike.language.rules import Negation
 from soarlike.match.tokens import Location, Token
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import INTEGER, Symbol
@@ -108,6 +109,9 @@ class Step:
         # A negation has only its own conditions, and the subjects that they start from.
         self.negated: Node | None = None
         self.roots: list[Location] = []
+        # The negation as it is written, and where those of its variables are that are bound.
+        self.negation: Negation | None = None
+        self.bound: dict[str, Location] = {}
 
     def accepts(self, token: Token, wme: Wme) -> bool:
         if self.value is not None and self.value.read(token) is not wme.value:

@@ -32,7 +32,11 @@ class Token:
         self.alive = True
         # The depth of the lowest state that it tests.
         self.level: i64 = 0 if parent is None else parent.level
+        # The timetag of its newest element.
+        self.recency: i64 = 0 if parent is None else parent.recency
         if wme is not None:
+            if wme.timetag > self.recency:
+                self.recency = wme.timetag
             subject = wme.identifier
             state = wme.value if subject.level == 0 else subject  # the root lists the states
             if isinstance(state, Identifier) and state.is_state and state.level > self.level:

@@ -247,7 +247,7 @@ class Wme:
 
 @final
 class FormerSource:
-    def __init__(self, source: Preference, until: i64, earlier: FormerSource | None) -> None:
+    def __init__(self, source: Preference, until: i64, earlier: FormerSource | None = None) -> None:
         self.source = source
         self.until = until
         self.earlier = earlier

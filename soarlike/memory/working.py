@@ -37,16 +37,16 @@ class WorkingMemory:
         self.root = Identifier("Z", 0, 0)
         # An identifier that serves as an attribute stays linked through a hidden element.
         self._holds: dict[Preference, Preference] = {}
-        self._serials = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
+        self.serials = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
 
     def serial(self, name: str) -> Serial:
         """The counter for identifiers that are named after this variable or attribute."""
         first = name.lstrip("<")[:1].upper()
-        return self._serials[ord(first if "A" <= first <= "Z" else "I") - ord("A")]
+        return self.serials[ord(first if "A" <= first <= "Z" else "I") - ord("A")]
 
     def restart_numbering(self) -> None:
         self.timetags = 0
-        for serial in self._serials:
+        for serial in self.serials:
             serial.count = 0
 
     def new_mark(self) -> i64:

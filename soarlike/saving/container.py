@@ -1,0 +1,62 @@
+"""The outside of a saved agent: a line that names the format's version, then gzipped JSON."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+from soarlike.errors import SavedAgentError
+
+VERSION = 1
+MAX_SIZE = 2**30
+
+_MAGIC = b"soarlike saved agent, format "
+_HEADER = re.compile(re.escape(_MAGIC) + rb"(\d{1,9})\n")
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+def is_saved_agent(path: str | os.PathLike[str]) -> bool:
+    """Whether a file begins as a saved agent does."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(len(_MAGIC)) == _MAGIC
+    except (OSError, ValueError):
+        return False
+
+
+def pack(document: dict[str, Any]) -> bytes:
+    text = json.dumps(document, separators=(",", ":"))
+    return b"%s%d\n" % (_MAGIC, VERSION) + gzip.compress(text.encode(), 3, mtime=0)
+
+
+def unpack(data: bytes, name: str) -> dict[str, Any]:
+    header = _HEADER.match(data)
+    if header is None:
+        if _MAGIC.startswith(data[: len(_MAGIC)]):
+            raise damaged(name)
+        hint = "`Agent.save` and `soarlike train` write one. A file of rules is read by `source`."
+        raise SavedAgentError(f"{name} is not a saved agent", hint=hint)
+    if int(header[1]) > VERSION:
+        message = f"{name} has format {int(header[1])}, and this soarlike reads up to {VERSION}"
+        raise SavedAgentError(message, hint="Upgrade soarlike to open it.")
+    stream = zlib.decompressobj(_GZIP)
+    try:
+        text = stream.decompress(data[header.end() :], MAX_SIZE)
+        if len(text) == MAX_SIZE:
+            raise SavedAgentError(f"{name} unpacks to more than {MAX_SIZE >> 20} MB, the limit")
+        document = json.loads(text) if stream.eof else None
+    except (zlib.error, ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict):
+        raise damaged(name)
+    return document
+
+
+def damaged(name: str) -> SavedAgentError:
+    hint = "Copy it again, as a binary file, from where it was saved."
+    return SavedAgentError(f"{name} is cut off or damaged", hint=hint)

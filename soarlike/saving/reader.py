@@ -1,0 +1,254 @@
+"""Builds an agent from the data that the writer made of one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from soarlike.commands.session import Session
+from soarlike.decide.cooling import GoalRun, Task
+from soarlike.decide.goals import Goal
+from soarlike.errors import Place, RunError, Source
+from soarlike.language.rules import Definition, Shape
+from soarlike.match.production import Production
+from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
+from soarlike.memory.preferences import FIRED, Instantiation, Preference, Selection
+from soarlike.memory.symbols import Symbol
+from soarlike.memory.working import WorkingMemory
+from soarlike.saving import matches, schema
+from soarlike.settings import Real
+
+_SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
+_OWNED = {kind.__name__: kind for kind in schema.OWNED}
+
+
+def read(session: Session, document: dict[str, Any]) -> None:
+    """Fill a new session. On data that no writer made, this may raise anything."""
+    _Reader(session, document).read()
+
+
+class _Reader:
+    def __init__(self, session: Session, document: dict[str, Any]) -> None:
+        self._session = session
+        self._kernel = session.kernel
+        self._memory = session.kernel.memory
+        self._document = document
+        self._tables: dict[str, list[Any]] = {"syntax": []}
+
+    def read(self) -> None:
+        kernel, document, tables = self._kernel, self._document, self._tables
+        kernel.stack.close_top()
+        kernel.updater.update()
+        for name, *arguments in document["syntax"]:
+            tables["syntax"].append(_SYNTAX[name](*map(self._value, arguments)))
+        tables["source"] = [Source(*it) for it in document["source"]]
+        self._read_settings()
+        self._read_memory()
+        self._read_rules()
+        self._read_matches()
+        for table in ("identifier", "element", "preference", "instantiation"):
+            for thing, entry in zip(tables[table], document[table], strict=True):
+                self._fill(thing, entry["has"])
+        self._read_goals()
+        for name, part in schema.parts(self._session):
+            self._fill(part, document["parts"][name])
+        for goal in kernel.stack.goals():
+            goal.proposals = goal.state.slot(self._memory.proposal_key)
+            if goal.tables_seen >= 0:  # so that the tables hear of what they read
+                kernel.tables.look_up(goal.listing, goal.proposals)
+        for serial, count in zip(self._memory.serials, document["serials"], strict=True):
+            serial.count = count
+        kernel.random.setstate(self._value(document["random"]))
+        kernel.updater.censuses = len(self._memory.census)
+        kernel.rules.planner.multi_valued = {
+            name for name, count in self._session.multi_valued.items() if count > 1
+        }
+        self._session.tracer.topics = set(document["topics"])
+
+    def _value(self, it: Any) -> Any:
+        if isinstance(it, list):
+            return tuple(map(self._value, it))
+        if not isinstance(it, dict):
+            return it
+        ((tag, content),) = it.items()
+        if tag in self._tables:
+            return self._tables[tag][content]
+        if tag == "constant":
+            return self._memory.symbols.constant(content)
+        if tag == "list":
+            return list(map(self._value, content))
+        if tag == "dict":
+            return dict(map(self._value, content))
+        if tag == "key":
+            return self._key(*content)
+        if tag == "place":
+            return self._place(content)
+        if tag == "task":
+            return self._kernel.hierarchy.tasks[self._memory.symbols.constant(content)]
+        if tag == "negation":
+            return matches.gate_for(self._kernel, *self._value(content))
+        owned = _OWNED[tag](*map(self._value, content[0]))
+        self._fill(owned, content[1])
+        return owned
+
+    def _fill(self, thing: object, values: dict[str, Any]) -> None:
+        for name in schema.fields(thing):
+            setattr(thing, name, self._value(values[name.lstrip("_")]))
+
+    def _key(self, name: str, attribute: Any = None) -> Symbol:
+        memory = self._memory
+        keys = {"proposal": memory.proposal_key, "held": memory.held_key, "state": memory.state_key}
+        return memory.census_key(self._value(attribute)) if name == "census" else keys[name]
+
+    def _place(self, it: list[int] | None) -> Place | None:
+        return None if it is None else Place(self._tables["source"][it[0]], it[1], it[2])
+
+    def _read_settings(self) -> None:
+        hierarchy = self._kernel.hierarchy
+        for name in self._document["schedules"]:
+            hierarchy.add_schedule(name, partial(_missing_schedule, name))
+        for name in map(self._memory.symbols.constant, self._document["tasks"]):
+            hierarchy.tasks[name] = Task(name, None, hierarchy.schedules)
+        for name, group in schema.settings(self._session).items():
+            for key, text in self._document["settings"][name].items():
+                setting = group.by_name[key]
+                if isinstance(setting, Real):  # a schedule can take it where no command may
+                    setting.value = float(text)
+                else:
+                    setting.assign(text)
+
+    def _read_memory(self) -> None:
+        """Make the records and thread their lists. The matcher hears of them later."""
+        document, tables = self._document, self._tables
+        tables["identifier"] = [
+            Identifier(it["name"][0], it["name"][1], it["level"]) for it in document["identifier"]
+        ]
+        tables["identifier"][0] = self._memory.root
+        tables["preference"] = preferences = list(map(self._preference, document["preference"]))
+        tables["element"] = wmes = list(map(self._element, document["element"]))
+        for identifier, entry in zip(tables["identifier"], document["identifier"], strict=True):
+            identifier.is_state = entry["has"]["is_state"]
+            identifier.first_link = _thread([wmes[it] for it in entry["links"]], "_link")
+            for key, holds_proposals, changes, members in entry["slots"]:
+                if members or holds_proposals:
+                    slot = identifier.slot(self._value(key))
+                    slot.holds_proposals, slot.changes = holds_proposals, changes
+                    for number in reversed(members):
+                        wmes[number].slot = slot
+                        slot.insert(wmes[number])
+        for wme, entry in zip(wmes, document["element"], strict=True):
+            wme.first_preference = _thread([preferences[it] for it in entry["preferences"]], "")
+            for preference in wme.preferences():
+                preference.wme = wme
+            for former in map(self._value, reversed(entry["former"])):
+                former.earlier, wme.former = wme.former, former
+
+    def _preference(self, entry: dict[str, Any]) -> Preference:
+        identifier, attribute, value = self._value(entry["is"])
+        if entry["kind"] == "selection":
+            return Selection(identifier, attribute, value)
+        return Preference(entry["kind"], identifier, attribute, value, None)
+
+    def _element(self, entry: dict[str, Any]) -> Wme:
+        identifier, attribute, value = self._value(entry["is"])
+        slot = Slot(identifier, self._memory.proposal_key if entry["proposal"] else attribute)
+        slot.holds_proposals = entry["proposal"]
+        return (Proposal if entry["proposal"] else Wme)(slot, attribute, value)
+
+    def _read_rules(self) -> None:
+        """Rules that have been excised follow the loaded ones, if an old firing needs them."""
+        rules, document = self._kernel.rules, self._document
+        shapes = []
+        for node, multi_valued in document["shape"]:
+            rules.planner.multi_valued = set(multi_valued)
+            shapes.append(rules.reader.shape(self._tables["syntax"][node]))
+            rules.plan_for(shapes[-1])
+        self._tables["rule"] = [
+            self._rule(entry, shapes, number < document["loaded"])
+            for number, entry in enumerate(document["rule"])
+        ]
+        rules.reader.warnings.clear()
+
+    def _rule(self, entry: list[Any], shapes: list[Shape], is_loaded: bool) -> Production:
+        name, shape, constants, place, firings, current, future, internal, success, updates = entry
+        rules = self._kernel.rules
+        definition = Definition(name, shapes[shape], constants, self._place(place))
+        if is_loaded:
+            rules.add(definition)
+        rule = rules.by_name[name] if is_loaded else rules.production(definition)
+        rule.current_reward, rule.future_reward, rule.internal_reward = current, future, internal
+        rule.success, rule.updates, rule.firings = success, updates, firings
+        return rule
+
+    def _read_matches(self) -> None:
+        """Show the network working memory, and tell it which of its matches have fired."""
+        kernel, document, tables = self._kernel, self._document, self._tables
+        timetags = [(it["timetag"], number) for number, it in enumerate(document["element"])]
+        for timetag, number in sorted(it for it in timetags if it[0]):
+            tables["element"][number].timetag = timetag
+            kernel.rete.add_wme(tables["element"][number])
+        found = {
+            (it.production, *matches.as_written(it.production.plan, it.token)): it
+            for it in matches.live(kernel)
+            if it.production is not None
+        }
+        fired = set(document["fired"])
+        tables["instantiation"] = [
+            self._instantiation(entry, found if number in fired else None)
+            for number, entry in enumerate(document["instantiation"])
+        ]
+        for instantiation in [tables["instantiation"][it] for it in document["retracting"]]:
+            kernel.agenda.at(instantiation.level).retractions.add(instantiation)
+        kernel.agenda.interrupter = None
+        for identifier, entry in zip(tables["identifier"], document["identifier"], strict=True):
+            ranks = {self._value(it[0]): rank for rank, it in enumerate(entry["slots"])}
+            slots = sorted(identifier.slots(), key=lambda slot: ranks.get(slot.key, -1))
+            identifier.first_slot = _thread(slots, "")
+
+    def _instantiation(self, entry: dict[str, Any], found: dict[Any, Any] | None) -> Instantiation:
+        kernel, wmes = self._kernel, self._value(entry["matched"])
+        rule = None if entry["rule"] is None else self._tables["rule"][entry["rule"]]
+        if found is not None:
+            it: Instantiation = found[rule, *wmes]
+            kernel.agenda.inhibit(it)
+        else:
+            token = matches.chain(kernel, rule.plan, wmes) if rule else kernel.rete.chain([*wmes])
+            it = Instantiation(rule, token, entry["has"]["level"])
+            it.status, it.negations = entry["status"], self._value(entry["negations"])
+        if rule is None and it.status == FIRED:
+            kernel.rete.watch(it)
+        elif entry["revivable"] and rule is not None:
+            rule.revivable = (rule.revivable or {}) | {tuple(it.token.matched()): it}
+        for preference in [self._tables["preference"][each] for each in entry["supports"]][::-1]:
+            preference.sibling, it.first_made = it.first_made, preference
+        return it
+
+    def _read_goals(self) -> None:
+        """Make the stack. Each goal's state comes with its other fields."""
+        kernel, scratch = self._kernel, WorkingMemory()
+        parent: Goal | None = None
+        for impasse in self._document["impasses"]:
+            kernel.stack.bottom = goal = Goal(scratch, kernel.agenda, parent, impasse)
+            if parent is None:
+                kernel.stack.top = goal
+            else:
+                parent.child = goal
+            kernel.learner.opened(goal)
+            parent = goal
+
+
+def _thread(members: Sequence[Any], suffix: str) -> Any:
+    """Link records by their `next` and `previous`, and return the first."""
+    for before, after in pairwise([None, *members, None]):
+        if before is not None:
+            setattr(before, f"next{suffix}", after)
+        if after is not None:
+            setattr(after, f"previous{suffix}", before)
+    return members[0] if members else None
+
+
+def _missing_schedule(name: str, run: GoalRun) -> float:
+    hint = "A saved agent holds no Python. Give the function again, with add_schedule."
+    raise RunError(f"the schedule {name} of {run.goal} is missing", hint=hint)

@@ -1,0 +1,161 @@
+"""What is saved of each part of an agent. A change here needs a new format version.
+
+The file holds what the theory speaks of: rules, elements, preferences, instantiations and goals.
+The matcher's network is not in it, and is built anew from those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from soarlike.commands.session import Session
+from soarlike.commands.tracer import Tracer
+from soarlike.decide.cooling import Hierarchy, Task
+from soarlike.decide.goals import Goal
+from soarlike.kernel.chunker import Chunker, Recording
+from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.deciding import Decider
+from soarlike.kernel.elaboration import Elaborator
+from soarlike.kernel.events import Events
+from soarlike.kernel.functions.scene import Scene
+from soarlike.kernel.input import Input, InputAttribute, InputObject
+from soarlike.kernel.output import Output
+from soarlike.kernel.rulebase import RuleBase
+from soarlike.kernel.runs import Runs
+from soarlike.kernel.updating import Updater
+from soarlike.language import rules
+from soarlike.learn import update
+from soarlike.learn.chunking import records
+from soarlike.learn.chunking.basis import Basis
+from soarlike.learn.chunking.settings import ChunkSettings
+from soarlike.learn.experience import Experience
+from soarlike.learn.learner import Learner
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
+from soarlike.memory.preferences import Instantiation, Preference, Selection
+from soarlike.memory.working import WorkingMemory
+from soarlike.settings import Settings
+
+# The parts of rules, each with the arguments that make it.
+SYNTAX: dict[type, str] = {
+    rules.Variable: "name",
+    rules.Constant: "value",
+    rules.Blank: "index",
+    rules.Test: "relation operands",
+    rules.IsState: "subject",
+    rules.Element: "subject subject_tests attribute value acceptable",
+    rules.Negation: "conditions",
+    rules.Call: "name arguments",
+    rules.Make: "subject attribute value mark referent",
+    rules.Rule: "conditions actions flags documentation",
+}
+
+# Records that are saved inside their one owner, each with the arguments that make it.
+OWNED: dict[type, str] = {
+    Basis: "name",
+    InputObject: "identifier link",
+    InputAttribute: "name",
+    FormerSource: "source until",
+    records.Record: "name ancestor generation rule",
+    records.FiringRecord: "number rule",
+    records.ConditionRecord: "element matched is_ground maker",
+}
+
+_PREFERENCE = "referent instantiation action o_supported architectural clone is_void was_lifted"
+
+# The attributes that are set once everything has been made.
+FIELDS: dict[type, str] = {
+    Identifier: "anchor is_state learning command consulted",
+    Wme: "source dependent",
+    Proposal: "source dependent",
+    Preference: _PREFERENCE,
+    Selection: f"{_PREFERENCE} reasons",
+    Instantiation: "level o_supported basis fired_at in_dependency_set",
+    Basis: "matches negations states copied tested_quiescence tested_local_negation ancestor "
+    "generation",
+    InputObject: "attributes",
+    InputAttribute: "constants objects",
+    records.Record: "is_chunk decision state base origins rules constraints tested_local_negation "
+    "duplicates firings",
+    records.FiringRecord: "conditions negations actions variables",
+    Goal: "state _listed listing reward_link selection last_selection is_bottom value task "
+    "decided checked tables_seen table_matches interrupted first_persisted items results",
+    Task: "place confidence rewards runs successes",
+    Experience: "is_delegated gap below chosen_at_step has_chosen error_sum error_count "
+    "subgoals_settled",
+    update.Group: "rules reward internal_reward eligibility",
+    update.Record: "last_error last_reward all_reward",
+    Kernel: "phase",
+    WorkingMemory: "timetags sources_replaced _holds",
+    ValueTables: "changes",
+    RuleBase: "awaits_status _made_by_templates",
+    Hierarchy: "top kinds in_use",
+    Learner: "steps _routed_to",
+    Events: "halted decisions waves firings additions removals",
+    Input: "_root",
+    Output: "_link _commands new _taken additions",
+    Scene: "constants_made",
+    Chunker: "records counts _restarts _numbered _cycle _in_phase _duplicates",
+    ChunkSettings: "singletons",
+    Recording: "watched",
+    Updater: "stale _depth",
+    Decider: "forced",
+    Elaborator: "paused_after",
+    Runs: "_postponed _top_name top_outcome is_due",
+    Session: "aliases sources multi_valued world",
+    Tracer: "level is_asked detail learning watched",
+}
+
+
+def fields(it: object) -> list[str]:
+    return FIELDS.get(type(it), "").split()
+
+
+def parts(session: Session) -> Iterator[tuple[str, object]]:
+    """The parts that an agent has one of, or one for each goal, by their names in the file."""
+    kernel = session.kernel
+    chunker = kernel.results.chunker
+    yield from {
+        "cycle": kernel,
+        "memory": kernel.memory,
+        "tables": kernel.tables,
+        "rules": kernel.rules,
+        "learner": kernel.learner,
+        "updates": kernel.learner.settings.record,
+        "counts": kernel.events,
+        "input": kernel.input,
+        "output": kernel.updater.output,
+        "functions": kernel.scene,
+        "chunker": chunker,
+        "updater": kernel.updater,
+        "decider": kernel.decider,
+        "elaborator": kernel.elaborator,
+        "runs": kernel.runs,
+        "commands": session,
+        "trace": session.tracer,
+    }.items()
+    yield from settings(session).items()
+    for experience in kernel.learner.experiences:
+        name = f"goal {experience.goal.level}"
+        yield name, experience.goal
+        yield f"{name} experience", experience
+        yield f"{name} value", experience.value
+        yield f"{name} completion", experience.completion
+
+
+def settings(session: Session) -> dict[str, Settings]:
+    kernel = session.kernel
+    return {
+        "soar": kernel.limits,
+        "decide": kernel.exploration,
+        "rl": kernel.learner.settings,
+        "chunk": kernel.results.settings,
+        "explain": kernel.results.chunker.recording,
+        "maxq": kernel.hierarchy,
+        "console": session.console.settings,
+        "smem": session.smem,
+        "epmem": session.epmem,
+        "wma": session.activation,
+        "visualize": session.drawing,
+        **{f"task {name.text()}": task for name, task in kernel.hierarchy.tasks.items()},
+    }
