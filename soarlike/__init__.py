@@ -8,11 +8,19 @@ from soarlike.errors import CommandError, InputError, RuleError, RunError, Soarl
 if TYPE_CHECKING:
     from soarlike.agent import Agent
     from soarlike.lab.experiment import run_experiment
+    from soarlike.lab.history import History
+    from soarlike.lab.training import evaluate, train
 else:
 
     def __getattr__(name):
         # The kernel loads on first use, so the worlds and `soarlike --help` do without it.
-        homes = {"Agent": "soarlike.agent", "run_experiment": "soarlike.lab.experiment"}
+        homes = {
+            "Agent": "soarlike.agent",
+            "run_experiment": "soarlike.lab.experiment",
+            "History": "soarlike.lab.history",
+            "evaluate": "soarlike.lab.training",
+            "train": "soarlike.lab.training",
+        }
         if name not in homes:
             raise AttributeError(f"module 'soarlike' has no attribute {name!r}")
         return getattr(import_module(homes[name]), name)
@@ -23,9 +31,12 @@ __version__ = "0.1.0"
 __all__ = [
     "Agent",
     "CommandError",
+    "History",
     "InputError",
     "RuleError",
     "RunError",
     "SoarlikeError",
+    "evaluate",
     "run_experiment",
+    "train",
 ]

@@ -15,8 +15,8 @@ from soarlike.agent import Agent
 from soarlike.cli.loading import load_agent
 from soarlike.errors import CommandError
 from soarlike.lab.link import World, make_world
-from soarlike.lab.plots import WINDOW, plot_learning
-from soarlike.lab.training import History, greedy_score, train
+from soarlike.lab.plots import plot_learning
+from soarlike.lab.training import WINDOW, History, greedy_score, train
 
 
 def train_agent(

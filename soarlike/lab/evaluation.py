@@ -44,11 +44,11 @@ class Examiner:
         self._hardest_first = list(range(len(self._starts)))
 
     def random_starts(self, episodes: int) -> dict[str, float] | None:
-        with self._aside():
+        with aside(self._agent):
             return _means([self._play(number, None) for number in range(episodes)])
 
     def every_start(self) -> dict[str, float] | None:
-        with self._aside():
+        with aside(self._agent):
             played = [self._play(number, start) for number, start in enumerate(self._starts)]
         means = _means(played)
         if means and self._optimum_from:
@@ -57,7 +57,7 @@ class Examiner:
 
     def is_optimal(self) -> bool:
         """Whether every start is played optimally. Those that failed before are tried first."""
-        with self._aside():
+        with aside(self._agent):
             for position, number in enumerate(self._hardest_first):
                 start = self._starts[number]
                 if not self._is_best(start, self._play(number, start)):
@@ -68,7 +68,7 @@ class Examiner:
     def maps(self) -> list[dict[str, Any]]:
         """The first action and the choices behind it, in each cell of each of the world's maps."""
         atlas = offered(self._world, "atlas")
-        with self._aside():
+        with aside(self._agent):
             return [
                 {"title": title, "cells": [self._probe(*pair) for pair in starts.items()]}
                 for title, starts in (atlas().views.items() if atlas else ())
@@ -87,14 +87,16 @@ class Examiner:
         score, best = episode.reward / episode.steps, self._optimum_from(start)
         return bool(score >= best or math.isclose(score, best, abs_tol=1e-12))
 
-    @contextmanager
-    def _aside(self) -> Iterator[None]:
-        state = self._agent.random.getstate()
-        try:
-            with self._agent.greedy():
-                yield
-        finally:
-            self._agent.random.setstate(state)
+
+@contextmanager
+def aside(agent: Agent) -> Iterator[None]:
+    """Within this block the agent is greedy, and its random draws do not count."""
+    state = agent.random.getstate()
+    try:
+        with agent.greedy():
+            yield
+    finally:
+        agent.random.setstate(state)
 
 
 def _means(played: Sequence[Episode]) -> dict[str, float] | None:

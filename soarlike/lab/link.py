@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +10,10 @@ from gymnasium import spaces
 
 from soarlike.agent import Agent, Choice
 from soarlike.errors import CommandError, RunError, did_you_mean
-from soarlike.lab.observations import observation_reader
+from soarlike.lab.actions import MASK, Actions
+from soarlike.lab.observations import feature_reader, observation_reader
 from soarlike.worlds import BUNDLED
+from soarlike.worlds.coding import TileSpace
 
 World = gymnasium.Env[Any, Any]
 WorldFactory = Callable[[], World]
@@ -22,9 +23,16 @@ MAX_STEPS = 1000
 
 
 def make_world(name: str) -> World:
-    if name not in BUNDLED:
-        raise CommandError(f"there is no world called {name}", hint=did_you_mean(name, BUNDLED))
-    return BUNDLED[name]()
+    """A bundled or registered world. The name may come from a file, so it imports no module."""
+    if name in BUNDLED:
+        return BUNDLED[name]()
+    if name not in gymnasium.registry:
+        hint = did_you_mean(name, [*BUNDLED, *gymnasium.registry])
+        raise CommandError(f"there is no world called {name}", hint=hint)
+    try:
+        return gymnasium.make(gymnasium.registry[name])
+    except (gymnasium.error.Error, ImportError) as error:
+        raise CommandError(f"Gymnasium cannot make {name}: {error}") from None
 
 
 def offered(world: World, name: str) -> Any:
@@ -35,6 +43,12 @@ def offered(world: World, name: str) -> Any:
         return None
 
 
+def actions_of(world: World) -> Actions:
+    if not isinstance(world, gymnasium.Env):
+        raise CommandError(f"a world is a gymnasium.Env, not a {type(world).__name__}")
+    return Actions(world.action_space, offered(world, "action_labels"))
+
+
 class Episode(NamedTuple):
     reward: float
     steps: int
@@ -42,42 +56,39 @@ class Episode(NamedTuple):
 
 
 class Link:
-    """The input is the world's observation in its own words, with `step` and `reward` added.
+    """The input is the world's observation in its own words, with `step`, `reward` and `legal`.
 
     `step` counts the inputs and is never reset, so a rule that tests it matches anew each time.
     It is the agent's count, so that it also differs where one link takes over from another.
+    Features take time to work out, so only an agent whose rules name them is given them.
     """
 
-    def __init__(self, agent: Agent, world: World) -> None:
-        if not isinstance(world, gymnasium.Env):
-            raise CommandError(f"a world is a gymnasium.Env, not a {type(world).__name__}")
-        space = world.action_space
-        if not isinstance(space, spaces.Discrete):
-            raise CommandError(f"a world's actions must be Discrete, not {type(space).__name__}")
+    def __init__(self, agent: Agent, world: World, masks: bool = True) -> None:
         self._agent = agent
         self._world = world
-        self._read = observation_reader(world.observation_space)
+        self._actions = actions_of(world)
+        space = world.observation_space
+        self._read = observation_reader(space)
+        wants_features = isinstance(space, TileSpace) or _mentions(agent, "feature")
+        self._features = feature_reader(space) if wants_features else None
         labels: Mapping[str, Sequence[str]] = offered(world, "observation_labels") or {}
-        self._labels = list(labels.items())
-        numbers = range(int(space.start), int(space.start + space.n))
-        names: Sequence[str | int] = offered(world, "action_labels") or numbers
-        self._actions = dict(zip(names, numbers, strict=True))
-        self._max_steps = (world.spec and world.spec.max_episode_steps) or MAX_STEPS
+        self._labels = list(labels.items()) if isinstance(space, spaces.Dict) else []
+        self._mask = _mask_finder(world) if masks else lambda _, __: None
+        self._max_steps = _time_limit(world) or MAX_STEPS
 
     def play(
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
     ) -> Episode:
         """Play one episode. It is cut short after `max_steps`, or once past `max_decisions`."""
-        agent, world = self._agent, self._world
+        agent, act, describe = self._agent, self._world.step, self._inputs
         max_steps = max_steps or self._max_steps
         inputs = self._begin(start)
-        total, steps, first = 0.0, 0, agent.decisions
+        total, steps, first, clock = 0.0, 0, agent.decisions, inputs["step"]
         while True:
-            action = self._action(agent.step(inputs))
-            observation, reward, terminated, truncated, _ = world.step(action)
-            inputs = self._inputs(observation, reward)
-            total += float(reward)
+            observation, reward, terminated, truncated, info = act(self._choose(inputs)[1])
             steps += 1
+            inputs = describe(clock + steps, observation, reward, info)
+            total += float(reward)
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
                 episode = Episode(total, steps, agent.decisions - first)
@@ -86,35 +97,65 @@ class Link:
 
     def probe(self, start: object) -> tuple[str, list[Choice]]:
         """Play one step from a start. Returns the action's name, and the choices that led to it."""
-        commands = self._agent.step(self._begin(start))
-        choices = self._agent.choices
-        observation, reward, terminated, _, _ = self._world.step(self._action(commands))
-        self._agent.end_episode(self._inputs(observation, reward), truncated=not terminated)
-        return str(commands["action"]["name"]), choices
+        agent = self._agent
+        name, action = self._choose(self._begin(start))
+        choices = agent.choices
+        observation, reward, terminated, _, info = self._world.step(action)
+        agent.end_episode(self._inputs(agent.steps, observation, reward, info), not terminated)
+        return str(name), choices
 
     def _begin(self, start: object) -> dict[str, Any]:
+        agent = self._agent
+        if agent.choices:
+            # An episode was broken off. Its last action must not learn from this one's start.
+            with agent.greedy():
+                agent.end_episode({}, truncated=True)
         options = None if start is None else {"start": start}
-        seed = self._agent.random.getrandbits(32)
-        return self._inputs(self._world.reset(seed=seed, options=options)[0], 0)
+        observation, info = self._world.reset(seed=agent.random.getrandbits(32), options=options)
+        return self._inputs(agent.steps, observation, 0, info)
 
-    def _inputs(self, observation: Any, reward: object) -> dict[str, Any]:
-        if self._read:
-            observation = self._read(observation)
-        inputs = {"step": self._agent.steps, **observation, "reward": reward}
+    def _inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
+        inputs: dict[str, Any] = self._read(observation)
+        mask = self._mask(observation, info)
+        inputs["step"] = step
+        inputs["reward"] = reward
+        inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
+        if self._features:
+            inputs["feature"] = self._features(observation)
         for key, words in self._labels:
             inputs[key] = words[inputs[key]]
         return inputs
 
-    def _action(self, commands: dict[str, Any]) -> int:
+    def _choose(self, inputs: dict[str, Any]) -> tuple[object, Any]:
+        """The name of the agent's action, and the action as the world takes it."""
+        legal = inputs["legal"]
+        if not legal:
+            raise RunError("the world's mask allows no action, though its episode is not over")
+        commands = self._agent.step(inputs)
         try:
-            return self._actions[commands["action"]["name"]]
+            name = commands["action"]["name"]
         except (KeyError, TypeError):
-            raise self._refusal(commands) from None
+            name = None
+        if name not in legal:
+            raise self._actions.refusal(commands, legal)
+        return name, self._actions.by_name[name]
 
-    def _refusal(self, commands: dict[str, Any]) -> RunError:
-        action, names = commands.get("action"), [str(name) for name in self._actions]
-        if isinstance(action, dict) and isinstance(name := action.get("name"), str | int):
-            hint = did_you_mean(str(name), names)
-            return RunError(f"the world has no action {name}", hint=hint)
-        hint = f"It takes one ^action with one ^name: {', '.join(names)}."
-        return RunError(f"the world cannot act on the command {reprlib.repr(commands)}", hint=hint)
+
+def _mentions(agent: Agent, word: str) -> bool:
+    return agent._kernel.memory.symbols.has_string(word)
+
+
+def _mask_finder(world: World) -> Callable[[Any, Any], Any]:
+    """Worlds give a mask in the observation, by a method, or in the info."""
+    space = world.observation_space
+    if isinstance(space, spaces.Dict) and MASK in space.spaces:
+        return lambda observation, _: observation[MASK]
+    if callable(method := offered(world, "action_masks")):
+        return lambda _, __: method()
+    return lambda _, info: info.get(MASK)
+
+
+def _time_limit(world: World) -> int | None:
+    """A TimeLimit around a world that was never registered has no spec to say so."""
+    limit: int | None = offered(world, "_max_episode_steps")
+    return limit or (world.spec.max_episode_steps if world.spec else None)

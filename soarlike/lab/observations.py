@@ -1,4 +1,4 @@
-"""Turns the observations of a discrete Gymnasium space into attributes and values."""
+"""Turns the observations of a Gymnasium space into attributes and values."""
 
 from __future__ import annotations
 
@@ -9,34 +9,92 @@ import numpy as np
 from gymnasium import spaces
 
 from soarlike.errors import CommandError
+from soarlike.lab.actions import MASK
+from soarlike.worlds.coding import Grid, TileSpace, Tiling
 
 Reader = Callable[[Any], Any]
 
+_ARRAYS = (spaces.MultiDiscrete, spaces.MultiBinary, spaces.Box)
+_LINKS_OWN = ("step", "reward", "legal", "feature")
 
-def observation_reader(space: spaces.Space[Any]) -> Reader | None:
-    """A function from an observation to a dictionary, or None if observations already are one."""
+
+def observation_reader(space: spaces.Space[Any]) -> Reader:
+    """A function from an observation to a new dictionary of the input link's attributes."""
+    if isinstance(space, TileSpace):
+        return lambda _: {}
+    if isinstance(space, spaces.Discrete):
+        return lambda observation: {"observation": int(observation)}
     if not isinstance(space, spaces.Dict):
         read = _reader(space)
         return lambda observation: {"observation": read(observation)}
-    if clash := sorted({"step", "reward"} & set(space.spaces)):
-        hint = "The input link has ^step and ^reward of its own. Rename the key in a wrapper."
+    if clash := [key for key in _LINKS_OWN if key in space.spaces]:
+        hint = f"The input link has a ^{clash[0]} of its own. Rename the key in a wrapper."
         raise CommandError(f"the world's observation has a key called {clash[0]}", hint=hint)
     is_flat = all(isinstance(part, spaces.Discrete) for part in space.spaces.values())
-    return None if is_flat else _reader(space)
+    return dict if is_flat else _reader(space)
+
+
+def feature_reader(space: spaces.Space[Any]) -> Reader:
+    """A function from an observation to the values of `^feature`.
+
+    A discrete observation has one, which names it. A continuous one has its tiles.
+    """
+    if isinstance(space, spaces.Discrete):
+        return int
+    if isinstance(space, spaces.Text):
+        return str
+    return _features(space)
 
 
 def _reader(space: spaces.Space[Any]) -> Reader:
-    parts: Mapping[Any, spaces.Space[Any]]
     if isinstance(space, spaces.Discrete):
         return int
-    if isinstance(space, spaces.MultiDiscrete):
-        return lambda values: {f"item-{at}": int(it) for at, it in enumerate(np.ravel(values))}
-    if isinstance(space, spaces.Tuple):
-        parts, prefix = dict(enumerate(space.spaces)), "item-"
-    elif isinstance(space, spaces.Dict):
-        parts, prefix = space.spaces, ""
-    else:
-        hint = "Wrap the world so that it gives Discrete, MultiDiscrete, Tuple or Dict ones."
-        raise CommandError(f"rules cannot read {type(space).__name__} observations", hint=hint)
-    readers = [(key, f"{prefix}{key}", _reader(part)) for key, part in parts.items()]
+    if isinstance(space, spaces.Text):
+        return str
+    if isinstance(space, _ARRAYS):
+        if space.shape == ():
+            return lambda value: np.asarray(value).item()
+        names = [f"item-{at}" for at in range(int(np.prod(space.shape)))]
+        return lambda values: dict(zip(names, _numbers(values), strict=True))
+    prefix = "item-" if isinstance(space, spaces.Tuple) else ""
+    readers = [(key, f"{prefix}{key}", _reader(part)) for key, part in _parts(space).items()]
     return lambda values: {name: read(values[key]) for key, name, read in readers}
+
+
+def _features(space: spaces.Space[Any]) -> Callable[[Any], list[Any]]:
+    if isinstance(space, spaces.Discrete):
+        return lambda value: [int(value)]
+    if isinstance(space, spaces.Text):
+        return lambda text: [repr(str(text))]  # quoted, so that it cannot run into the next part
+    if isinstance(space, TileSpace):
+        return _numbers
+    if isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.floating):
+        try:
+            return Tiling(Grid(space)).tiles
+        except ValueError as error:
+            raise CommandError(f"the world's observations have no features: {error}") from None
+    if isinstance(space, _ARRAYS):
+        return lambda values: [",".join([str(int(it)) for it in _numbers(values)])]
+    readers = [(key, _features(part)) for key, part in _parts(space).items()]
+    return lambda values: _joined([read(values[key]) for key, read in readers])
+
+
+def _joined(parts: list[list[Any]]) -> list[str]:
+    """Each tile is joined with the other parts' tiles of its tiling, and with all that is exact."""
+    count = max(map(len, parts), default=1)
+    return [",".join([str(part[at % len(part)]) for part in parts]) for at in range(count)]
+
+
+def _numbers(values: Any) -> list[Any]:
+    array = np.ravel(values)
+    numbers: list[Any] = (array.astype(int) if array.dtype == bool else array).tolist()
+    return numbers
+
+
+def _parts(space: spaces.Space[Any]) -> Mapping[Any, spaces.Space[Any]]:
+    if isinstance(space, spaces.Tuple):
+        return dict(enumerate(space.spaces))
+    if isinstance(space, spaces.Dict):
+        return {key: part for key, part in space.spaces.items() if key != MASK}
+    hint = "Wrap the world so that it gives Discrete, MultiDiscrete, Box, Text, Tuple or Dict ones."
+    raise CommandError(f"rules cannot read {type(space).__name__} observations", hint=hint)

@@ -1,43 +1,68 @@
-"""Trains an agent in a world, and scores its greedy policy."""
+"""Trains an agent in a world, and evaluates its greedy policy.
+
+All that lasts from one call to the next is in the agent, so training can stop and go on anywhere.
+"""
 
 from __future__ import annotations
 
 import time
-from array import array
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from numbers import Integral
 
 from soarlike.agent import Agent
 from soarlike.errors import CommandError
-from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner
-from soarlike.lab.link import Link, World
+from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner, aside
+from soarlike.lab.history import WINDOW, History
+from soarlike.lab.link import Link, World, make_world
 
-# The episodes in a learning curve's moving average.
-WINDOW = 200
+__all__ = ["WINDOW", "History", "evaluate", "greedy_score", "practise", "train"]
 
-
-@dataclass
-class History:
-    """What happened in each episode of training."""
-
-    returns: array[float] = field(default_factory=lambda: array("d"))
-    steps: array[int] = field(default_factory=lambda: array("q"))
-    temperatures: dict[str, array[float]] = field(default_factory=dict)
-    cpu_seconds: float = 0.0
-
-    @property
-    def scores(self) -> list[float]:
-        """Each episode's reward per step."""
-        return [reward / steps for reward, steps in zip(self.returns, self.steps, strict=True)]
+Progress = Callable[[History], object]
 
 
-Progress = Callable[[History], None]
+def train(
+    agent: Agent,
+    env: World | str,
+    episodes: int,
+    progress: Progress | None = None,
+    *,
+    max_steps: int | None = None,
+    masks: bool = True,
+) -> History:
+    """Turn learning on and play so many episodes, calling `progress` with the history after each.
+
+    `env` is a Gymnasium environment with discrete actions, or the name of one. An episode is cut
+    short after `max_steps`: by default the world's own time limit, or 1,000 if it has none.
+    With `masks` false, the world's action masks are ignored.
+    """
+    _check(agent, episodes, max_steps)
+    with _opened(env) as world:
+        link = Link(agent, world, masks)
+        agent.configure("learning", True)
+        return _play(agent, link, episodes, progress, max_steps)
 
 
-def train(agent: Agent, world: World, episodes: int, progress: Progress | None = None) -> History:
-    """Turn learning on and play so many episodes, calling `progress` after each."""
-    agent.configure("learning", True)
-    return practise(agent, world, episodes, progress)
+def evaluate(
+    agent: Agent,
+    env: World | str,
+    episodes: int = 100,
+    progress: Progress | None = None,
+    *,
+    max_steps: int | None = None,
+    masks: bool = True,
+    seed: int | None = None,
+) -> History:
+    """Play so many episodes greedily, with learning off. The arguments are those of `train`.
+
+    The agent's generator is put back afterwards, so training goes on as it would have. It seeds
+    the episodes, unless `seed` is given.
+    """
+    _check(agent, episodes, max_steps)
+    with _opened(env) as world, aside(agent):
+        if seed is not None:
+            agent.random.seed(_count("seed", seed, 0))
+        return _play(agent, Link(agent, world, masks), episodes, progress, max_steps)
 
 
 def practise(
@@ -48,19 +73,7 @@ def practise(
     max_steps: int | None = None,
 ) -> History:
     """Play so many episodes with the agent's settings as they are."""
-    link = Link(agent, world)
-    history = History(temperatures={name: array("d") for name in agent.temperatures})
-    started = time.process_time()
-    for _ in range(episodes):
-        episode = link.play(max_steps=max_steps)
-        history.returns.append(episode.reward)
-        history.steps.append(episode.steps)
-        for name, temperature in agent.temperatures.items():
-            history.temperatures[name].append(temperature)
-        if progress:
-            progress(history)
-    history.cpu_seconds = time.process_time() - started
-    return history
+    return _play(agent, Link(agent, world), episodes, progress, max_steps)
 
 
 def greedy_score(agent: Agent, world: World) -> float:
@@ -69,3 +82,46 @@ def greedy_score(agent: Agent, world: World) -> float:
     if means is None:
         raise CommandError("the world does not list its starts")
     return means["score"]
+
+
+def _play(
+    agent: Agent, link: Link, episodes: int, progress: Progress | None, max_steps: int | None
+) -> History:
+    history = History(temperatures={name: [] for name in agent.temperatures})
+    started = time.process_time()
+    for _ in range(episodes):
+        episode = link.play(max_steps=max_steps)
+        history.returns.append(episode.reward)
+        history.steps.append(episode.steps)
+        if history.temperatures:
+            temperatures = agent.temperatures
+            for name, series in history.temperatures.items():
+                series.append(temperatures[name])
+        if progress:
+            progress(history)
+    history.cpu_seconds = time.process_time() - started
+    return history
+
+
+@contextmanager
+def _opened(env: World | str) -> Iterator[World]:
+    """A world that is made here is closed here. The caller's own stays open."""
+    if isinstance(env, str):
+        with make_world(env) as world:
+            yield world
+    else:
+        yield env
+
+
+def _check(agent: object, episodes: object, max_steps: object) -> None:
+    if not isinstance(agent, Agent):
+        raise CommandError(f"the first argument is an Agent, not a {type(agent).__name__}")
+    _count("episodes", episodes, 0)
+    if max_steps is not None:
+        _count("max_steps", max_steps, 1)
+
+
+def _count(name: str, value: object, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise CommandError(f"{name} is a whole number from {least}, not {value!r}")
+    return int(value)

@@ -7,9 +7,10 @@ from typing import Any
 
 import gymnasium
 
+from soarlike.worlds.coding import Bins, Tiles
 from soarlike.worlds.taxi import TaxiEnv
 
-__all__ = ["BUNDLED"]
+__all__ = ["BUNDLED", "Bins", "Tiles"]
 
 BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType(
     {
