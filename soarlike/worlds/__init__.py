@@ -8,6 +8,7 @@ from typing import Any
 import gymnasium
 
 from soarlike.worlds.coding import Bins, Tiles
+from soarlike.worlds.gifts import GiftsEnv
 from soarlike.worlds.taxi import TaxiEnv
 
 __all__ = ["BUNDLED", "Bins", "Tiles"]
@@ -16,6 +17,7 @@ BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType
     {
         "taxi": partial(TaxiEnv, finite_fuel=True),
         "taxi-infinite": partial(TaxiEnv, finite_fuel=False),
+        "gifts": GiftsEnv,
     }
 )
 """A factory for each world, by name. Every factory accepts ``render_mode``."""
