@@ -12,6 +12,7 @@ from soarlike.decide.goals import Goal, describe
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Observer
 from soarlike.language.printer import print_rule
+from soarlike.learn.update import Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal, Wme
 from soarlike.memory.preferences import MATCHED, Instantiation, Preference
@@ -85,7 +86,7 @@ class Tracer(Observer):
         self._kernel.events.level = max(levels, default=0) if is_on else 0
         self._kernel.events.trace_level = self.level if self.is_asked or self.is_run_command else 0
         record = self._kernel.learner.settings.record
-        record.listener = self._updated if is_on and "rl" in self.topics else None
+        record.listen("trace", self._updated if is_on and "rl" in self.topics else None)
 
     def _traces(self, topic: str) -> bool:
         is_held_back = topic == "decisions" and not (self.is_asked or self.is_run_command)
@@ -197,7 +198,8 @@ class Tracer(Observer):
                 if selection.value is wme.value:
                     self._removing(f"Operator {wme.value.text()}", "it is no longer proposed")
 
-    def _updated(self, rule: Production, current: float, future: float) -> None:
+    def _updated(self, change: Change) -> None:
+        rule, current, future = change.rule, change.old_current, change.old_future
         before = f"{current:g} {future:g} {current + future:g}"
         now = rule.current_reward, rule.future_reward
         self._say("rl", f"RL update {rule.name} {before} -> {now[0]:g} {now[1]:g} {sum(now):g}")

@@ -210,6 +210,8 @@ class Chunker:
         self.counts[LEARNED] += 1
         self.counts[NEGATED] += 1 if lesson.basis.tested_local_negation else 0
         self._events.observer.learned(lesson.chunk)
+        if self._events.listener is not None:
+            self._events.listener.learned(lesson.chunk)
         if self.settings.interrupt.on:
             self._events.interruption = f"Learned a new rule: {name}."
 

@@ -61,12 +61,12 @@ class Kernel:
         self.agenda = agenda = Agenda(memory)
         self.rete = rete = Rete(memory.root, agenda)
         self.tables = tables = ValueTables(memory.root)
-        self.rules = RuleBase(memory, rete, tables, learner)
+        self.scene = Scene(memory, events, self.random)
+        self.rules = RuleBase(memory, rete, tables, learner, self.scene.provided)
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
         self.input = Input(memory, io)
         self.results = results = Results(memory, stack, rete, agenda, self.rules, events)
-        self.scene = Scene(memory, events, self.random)
         firer = Firer(self.scene, self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
@@ -139,6 +139,7 @@ class Kernel:
 
     def _start_run(self) -> None:
         """As in Soar, an `:interrupt` rule that came to match between runs stops none."""
+        self.events.refuse_in_callback("run the agent")
         self.events.interruption = ""
         self.events.fault = None
         self.agenda.interrupter = None
@@ -181,7 +182,7 @@ class Kernel:
                 break
             if self.phase == INPUT and (events.interruption or events.fault is not None):
                 break
-        if events.fault is not None:
+        if events.fault is not None or events.failure is not None:
             output.new.clear()
             self.raise_fault()
         if output.new:
@@ -227,6 +228,8 @@ class Kernel:
                 signals.poll()
             if self.limits.max_dc_time.value:
                 self._time_cycle()
+        if events.listener is not None and self.phase != phase:
+            events.listener.phase_ended(PHASES[phase])
 
     def _decide(self) -> None:
         events = self.events
@@ -244,6 +247,8 @@ class Kernel:
         self.updater.update()
         if events.level >= 1:
             events.observer.decided(events.decisions, goal)
+        if events.listener is not None:
+            events.listener.decided()
 
     def _show(self, data: Mapping[str, Any]) -> None:
         self._start_run()
@@ -271,6 +276,7 @@ class Kernel:
 
     def raise_fault(self) -> None:
         fault, self.events.fault = self.events.fault, None
+        self.events.raise_failure()
         if fault is not None:
             raise fault
 

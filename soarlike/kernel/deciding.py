@@ -85,7 +85,7 @@ class Decider:
             if _is_open(goal):
                 outcome = self.preview(goal)
                 if outcome.impasse == NO_IMPASSE:
-                    temperature = self._temperature_now(goal, outcome.candidates)
+                    temperature = self.temperature_now(goal, outcome.candidates)
                     chosen = self._exploration.foresee(outcome.candidates, temperature)
                     return Outcome(NO_IMPASSE, [chosen], False)
                 if goal.child is None or goal.child.impasse != outcome.impasse:
@@ -101,7 +101,7 @@ class Decider:
 
     def chances(self, goal: Goal, candidates: list[Proposal]) -> list[float]:
         """How likely each of some indifferent candidates is to be drawn."""
-        total = self._exploration.weigh(candidates, self._temperature_now(goal, candidates))
+        total = self._exploration.weigh(candidates, self.temperature_now(goal, candidates))
         return [candidate.weight / total for candidate in candidates]
 
     def _forced_in(self, goal: Goal) -> Proposal | None:
@@ -135,6 +135,9 @@ class Decider:
                 add_learned_values(goal.proposals, goal.listing, self._tables)
             for rule in self._tables.rules:
                 self._firer.count(rule)
+            if self._events.listener is not None:
+                for index, rule in enumerate(self._tables.rules):
+                    self._events.listener.read(rule, self._tables.valued[index])
         return outcome
 
     def choose(self, goal: Goal, candidates: list[Proposal]) -> Proposal:
@@ -142,7 +145,7 @@ class Decider:
             self._events.observer.weighed(candidates)
         return self._exploration.choose(candidates, self._temperature(goal, candidates))
 
-    def _temperature_now(self, goal: Goal, candidates: list[Proposal]) -> float:
+    def temperature_now(self, goal: Goal, candidates: list[Proposal]) -> float:
         """The temperature that a choice would have, leaving the goal's confidence as it is."""
         task = goal.task
         confidence = 0.0 if task is None else task.confidence
@@ -167,6 +170,8 @@ class Decider:
 
     def commit(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         """The second step: learn from what is on offer, and select."""
+        if self._events.listener is not None:
+            self._events.listener.deciding(goal, NO_IMPASSE, candidates, chosen)
         learning = self._learner.settings.learning.on
         if learning:
             self.bootstrap(goal, candidates, chosen)
@@ -176,7 +181,7 @@ class Decider:
             self._firer.note_values(goal, chosen, self._tables)
         goal.value = self._exploration.value(chosen)
         if learning:
-            self._learner.chose(goal, self._rules_for(chosen))
+            self._learner.chose(goal, self.rules_for(chosen))
         else:
             self._learner.drop(goal)
 
@@ -235,6 +240,8 @@ class Decider:
         return outcome
 
     def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:
+        if self._events.listener is not None:
+            self._events.listener.deciding(goal, impasse, candidates, None)
         if goal.child is not None:
             self._stack.pop_below(goal)
             self._updater.update()
@@ -250,7 +257,7 @@ class Decider:
         values: dict[Proposal, float] = {}
         wme = goal.proposals.first
         while isinstance(wme, Proposal):
-            for rule in self._rules_for(wme):
+            for rule in self.rules_for(wme):
                 if rule.plan.is_value:
                     values[wme] = values.get(wme, 0.0) + rule.value()
             wme = wme.next
@@ -259,13 +266,13 @@ class Decider:
     def _prospect(self, proposal: Proposal) -> Prospect:
         prospect = Prospect(self._exploration.value(proposal), 0.0, 0.0)
         if self._hierarchy.in_use:
-            for rule in self._rules_for(proposal):
+            for rule in self.rules_for(proposal):
                 prospect.internal_reward += rule.internal_reward
                 prospect.success += rule.success
             prospect.reward -= prospect.internal_reward
         return prospect
 
-    def _rules_for(self, chosen: Proposal) -> list[Production]:
+    def rules_for(self, chosen: Proposal) -> list[Production]:
         rules: list[Production] = []
         tables = self._tables
         for index in range(len(tables.rules)):

@@ -64,10 +64,43 @@ class Observer:
         """Level 5."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Listener:
+    """Hears of what Python can subscribe to, whatever is traced. It too must change nothing."""
+
+    def phase_ended(self, name: str) -> None:
+        """A phase has run to its end."""
+
+    def fired(self, instantiation: Instantiation, made: list[Preference]) -> None:
+        """Its actions are done, and their preferences wait for the end of the wave."""
+
+    def read(self, production: Production, proposal: Proposal) -> None:
+        """A decision has read a rule in a value table, which counts as its firing."""
+
+    def retracted(self, instantiation: Instantiation, production: Production) -> None:
+        """A rule's match has gone, and with it the preferences that it supported."""
+
+    def deciding(
+        self, goal: Goal, impasse: int, candidates: list[Proposal], chosen: Proposal | None
+    ) -> None:
+        """The decision is known, but nothing has yet been learned from it or changed by it."""
+
+    def decided(self) -> None:
+        """Working memory shows that decision."""
+
+    def learned(self, production: Production) -> None:
+        """A chunk has been added."""
+
+
 @final
 class Events:
     def __init__(self) -> None:
         self.observer = Observer()
+        self.listener: Listener | None = None
+        # Whether a function of the user's has been called, and has not yet returned.
+        self.in_callback = False
+        # The first exception from such a function. It waits until the agent is whole again.
+        self.failure: BaseException | None = None
         # The observer hears of events up to this level.
         self.level: i64 = 0
         # The level that `trace` has set. A single topic may need a higher `level`.
@@ -86,6 +119,16 @@ class Events:
     def report(self, fault: RunError) -> None:
         self.fault = self.fault or fault
         self.observer.warned(f"error: {fault}")
+
+    def refuse_in_callback(self, what: str) -> None:
+        if self.in_callback:
+            hint = "It may look at the agent and call stop(). Do the rest once the run returns."
+            raise RunError(f"a callback cannot {what} in the middle of a phase", hint=hint)
+
+    def raise_failure(self) -> None:
+        failure, self.failure = self.failure, None
+        if failure is not None:
+            raise failure
 
     def restart(self) -> None:
         self.halted = False

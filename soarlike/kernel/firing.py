@@ -86,18 +86,24 @@ class Firer:
         instantiation.status = FIRED
         instantiation.fired_at = self._memory.sources_replaced
         self.count(production)
+        first = len(self._made)
         if production.plan.is_template:
             self._rules.fill_template(production, instantiation.token)
+            self._announce(instantiation, first)
             return
-        first = len(self._made)
         self._new_identifiers.clear()
         for effect in production.plan.effects:
             try:
                 self._carry_out(effect, instantiation, production)
             except RunError as error:
                 self._skip(production, error.message)
+        self._announce(instantiation, first)
         if instantiation.level > 1 and writes_above(instantiation, instantiation.level):
             self._results.justify(instantiation, self._made, first)
+
+    def _announce(self, instantiation: Instantiation, first: i64) -> None:
+        if self._events.listener is not None:
+            self._events.listener.fired(instantiation, self._made[first:])
 
     def note_values(self, goal: Goal, chosen: Proposal, tables: ValueTables) -> None:
         """While chunking, count the tabled RL rules that chose an operator among its reasons."""
@@ -141,6 +147,8 @@ class Firer:
                 production.revivable = None
         if self._events.level >= 3:
             self._events.observer.retracted(production)
+        if self._events.listener is not None:
+            self._events.listener.retracted(instantiation, production)
 
     def _carry_out(self, effect: Effect, maker: Instantiation, production: Production) -> None:
         if effect.subject is None:
@@ -189,7 +197,8 @@ class Firer:
         if not operand.function:
             return production.constants[-1]
         value = self._call(operand, maker, production)
-        assert value is not None
+        if value is None:
+            raise RunError(f"its call of {operand.function} gave no value")
         return value
 
     def _call(self, it: Operand, maker: Instantiation, production: Production) -> Symbol | None:

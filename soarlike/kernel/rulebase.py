@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import final
 
@@ -34,7 +35,12 @@ from soarlike.memory.working import WorkingMemory
 @final
 class RuleBase:
     def __init__(
-        self, memory: WorkingMemory, rete: Rete, tables: ValueTables, learner: Learner
+        self,
+        memory: WorkingMemory,
+        rete: Rete,
+        tables: ValueTables,
+        learner: Learner,
+        provided: Collection[str],
     ) -> None:
         self.reader = Reader()
         self.planner = Planner(memory)
@@ -46,6 +52,7 @@ class RuleBase:
         self._rete = rete
         self._tables = tables
         self._learner = learner
+        self._provided = provided
         self._plans: dict[Shape, Plan] = {}
         # For each template, the constants that it has already been matched with.
         self._met: dict[Production, set[tuple[Symbol | None, ...]]] = {}
@@ -76,7 +83,7 @@ class RuleBase:
     def plan_for(self, shape: Shape) -> Plan:
         plan = self._plans.get(shape)
         if plan is None:
-            self.reader.warnings += check_calls(shape.rule)
+            self.reader.warnings += check_calls(shape.rule, self._provided)
             # Uncompiled, the matcher nests several calls for each condition.
             make_room(7 * len(list(elements(shape.rule.conditions))))
             self.awaits_status |= _tests_status(shape.rule)

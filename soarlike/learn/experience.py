@@ -21,8 +21,8 @@ class Experience:
 
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
-        self.value = Group()
-        self.completion = Group()
+        self.value = Group(goal)
+        self.completion = Group(goal)
         # Whether the value group has learned from a subgoal, and so covers that goal's rewards.
         self.is_delegated = False
         # Time since the choice: operators with no RL rule, and selections in substates.

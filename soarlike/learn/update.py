@@ -4,14 +4,37 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Final, final
+from typing import Final, NamedTuple, final
 
+from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.language.lexer import LARGEST
 from soarlike.match.production import Production
 from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch, Text
 
 Q_LEARNING: Final = 1
+
+
+class Target(NamedTuple):
+    """What moves a group's rules. The error is reward + discount * next value - estimate."""
+
+    goal: Goal
+    reward: float
+    discount: float
+    next_value: float | None
+    error: float
+
+
+class Change(NamedTuple):
+    """One rule's part in an update, with its expected rewards from before."""
+
+    rule: Production
+    target: Target
+    learning_rate: float
+    eligibility: float
+    old_current: float
+    old_future: float
+    old_value: float
 
 
 @final
@@ -22,8 +45,13 @@ class Record:
         self.last_error = 0.0
         self.last_reward = 0.0
         self.all_reward = 0.0
-        # Called after a rule's update, with the expected current and future reward from before.
-        self.listener: Callable[[Production, float, float], None] | None = None
+        self.listeners: dict[str, Callable[[Change], None]] = {}
+
+    def listen(self, who: str, listener: Callable[[Change], None] | None) -> None:
+        if listener is None:
+            self.listeners.pop(who, None)
+        else:
+            self.listeners[who] = listener
 
     def restart(self) -> None:
         self.last_error = self.last_reward = self.all_reward = 0.0
@@ -103,7 +131,8 @@ class Prospect:
 class Group:
     """RL rules that await an update towards one target, and the rewards gathered for it."""
 
-    def __init__(self) -> None:
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
         self.rules: list[Production] = []
         self.reward = 0.0
         self.internal_reward = 0.0
@@ -146,21 +175,38 @@ class Group:
                 "Lower the learning rate or the discount rate, or scale the rewards down.",
             )
         record = settings.record
+        error = current + future + internal
+        changes = self._changes(settings, discount, prospect, error) if record.listeners else None
         for rule, eligibility in self.eligibility.items():
             step = settings.step_size(rule) * eligibility
-            old_current, old_future = rule.current_reward, rule.future_reward
             rule.current_reward += step * current
             rule.future_reward += step * future
             rule.internal_reward += step * internal
             rule.success += step * success
             rule.updates += 1
-            if record.listener is not None:
-                record.listener(rule, old_current, old_future)
-        record.last_error = current + future + internal
+        record.last_error = error
         record.last_reward = self.reward
         record.all_reward += self.reward
         self.drop()
-        return record.last_error
+        if changes is not None:
+            for change in changes:
+                for listener in list(record.listeners.values()):
+                    listener(change)
+        return error
+
+    def _changes(
+        self, settings: RlSettings, discount: float, prospect: Prospect | None, error: float
+    ) -> list[Change]:
+        target = Target(self.goal, self.reward, discount, None, error)
+        if prospect is not None:
+            next_value = prospect.reward + prospect.internal_reward
+            reward = self.reward + self.internal_reward
+            target = Target(self.goal, reward, discount, next_value, error)
+        changes = []
+        for rule, eligibility in self.eligibility.items():
+            before = rule.current_reward, rule.future_reward, rule.value()
+            changes.append(Change(rule, target, settings.step_size(rule), eligibility, *before))
+        return changes
 
     def _decay_traces(self, settings: RlSettings, discount: float) -> None:
         decay = settings.trace_decay.value * discount

@@ -31,6 +31,8 @@ class ValueTables(Walker):
         # The last look-up's matches: each rule, and the proposal that it values.
         self.rules: list[Production] = []
         self.valued: list[Proposal] = []
+        # The bits that a look-up may leave on the identifiers that it reads: all, or none.
+        self.marks: i64 = -1
         self._node = Node()
         self._token = Token(None, None, self._node)
         self._proposals = Slot(root, root)
@@ -133,7 +135,7 @@ class ValueTables(Walker):
             if step.negated is not None:
                 self._negate(token, step.negated, join)
             elif (subject := self.subject(token, step)) is not None:
-                subject.consulted |= _ANY if step.key is None else step.key.consulted
+                subject.consulted |= self.marks & (_ANY if step.key is None else step.key.consulted)
                 self.scan(token, join, subject)
             if join.next is None:
                 return

@@ -61,10 +61,15 @@ def _cmd(scene: Scene, arguments: list[Symbol]) -> Symbol:
     return scene.symbols.string(printed)
 
 
-def _exec(scene: Scene, arguments: list[Symbol]) -> Symbol:
-    """A call to the program that hosts Soar. Its value is Soar's when no program answers."""
+def _exec(scene: Scene, arguments: list[Symbol]) -> Symbol | None:
+    """A call to a function from Python. If there is none, its value is the same as Soar's."""
     name = arguments[0].text()
-    hint = "It is not built in, and soarlike calls no functions of a host program."
+    if name in scene.provided:
+        return scene.provided[name](arguments[1:])
+    hint = (
+        f"In Python, give it with agent.add_action({name!r}, function).\n"
+        "A saved file holds no Python, so an agent that is loaded must be given it again."
+    )
     scene.events.report(RunError(f"a rule calls {name}, which nothing provides", hint=hint))
     return scene.symbols.string(f"Error: Nobody was registered to implement rhs function {name}")
 
@@ -105,7 +110,7 @@ FUNCTIONS: Final[dict[str, Function]] = {
     "trace": effect(_trace, 1, MANY),
     "accept": Function(_accept, 0, 0),
     "cmd": Function(_cmd, 1, MANY, stands_alone=True),
-    "exec": Function(_exec, 1, MANY, stands_alone=True),
+    "exec": Function(_exec, 1, MANY, stands_alone=True, literalizes=True),
     # Soar adds to counters that none of its commands shows.
     "count": effect(lambda scene, arguments: None, 0, MANY),
     "halt": effect(_halt, 0, 0),

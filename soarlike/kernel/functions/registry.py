@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Final
 
 from soarlike.errors import RuleError, RunError, did_you_mean
@@ -54,24 +55,23 @@ def literalizes(name: str) -> bool:
     return FUNCTIONS.get(name, FUNCTIONS["exec"]).literalizes
 
 
-def check_calls(rule: Rule) -> list[RuleError]:
+def check_calls(rule: Rule, provided: Collection[str] = ()) -> list[RuleError]:
     """Refuse the calls that Soar refuses. Returns warnings about those that it lets by."""
     doubts = [
-        _check_call(part, part is action)
+        _check_call(part, part is action, provided)
         for action in rule.actions
         for part in parts(action)
-        if isinstance(part, Call)
+        if isinstance(part, Call) and part.name not in provided
     ]
     return [doubt for doubt in doubts if doubt is not None]
 
 
-def _check_call(call: Call, stands_alone: bool) -> RuleError | None:
+def _check_call(call: Call, stands_alone: bool, provided: Collection[str]) -> RuleError | None:
     place = call.token.place if call.token else None
     function = FUNCTIONS.get(call.name)
     if function is None:
-        hint = (
-            f"The rule loads, and the call will be an error. {did_you_mean(call.name, FUNCTIONS)}"
-        )
+        near = did_you_mean(call.name, [*FUNCTIONS, *provided])
+        hint = f"The rule loads, and the call will be an error unless Python provides it. {near}"
         return RuleError(f"there is no function {call.name}", place, hint.strip())
     if stands_alone and not function.stands_alone:
         hint = f"Use its value, as in (<s> ^result ({call.name} ...)) or (write ({call.name} ...))."

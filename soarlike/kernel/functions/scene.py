@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from random import Random
 from typing import final
 
@@ -25,6 +26,8 @@ class Scene:
         # Elements that a function such as `deep-copy` wants the firing to make.
         self.copies: list[tuple[Identifier, Symbol, Symbol]] = []
         self.constants_made = 0
+        # The functions that Python has given to this agent.
+        self.provided: dict[str, Callable[[list[Symbol]], Symbol | None]] = {}
 
     def number(self, value: int | float) -> Symbol:
         if not -LARGEST < value < LARGEST:
