@@ -16,12 +16,18 @@ from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text
 from soarlike.commands.session import Session
-from soarlike.decide.cooling import SCHEDULES, GoalRun
+from soarlike.decide.cooling import GoalRun
 from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, SavedAgentError, Source
 from soarlike.kernel.cycle import Kernel
-from soarlike.kernel.events import Events
 from soarlike.saving import container, reader, writer
+from soarlike.views import decisions, rules
+from soarlike.views.callbacks import Callbacks
+from soarlike.views.decisions import Candidate, Goal
+from soarlike.views.events import Subscription, Subscriptions
+from soarlike.views.memory import Memory, read_memory
+from soarlike.views.rows import Rows
+from soarlike.views.rules import RlRule, Rule
 
 _PATIENCE = 10_000
 _FOR_EVER = 2**62
@@ -51,8 +57,10 @@ class Agent:
     ) -> None:
         self._kernel = Kernel(None if seed is None else _whole_number("the seed", seed))
         self._session = Session(self._kernel, execute)
-        self._session.console.sink = _shielded(output, self._kernel.events) if output else None
-        self._session.console.warning_sink = warnings
+        self._callbacks = callbacks = Callbacks(self._kernel)
+        self._subscriptions = Subscriptions(self._kernel, callbacks)
+        self._session.console.sink = callbacks.shielded(output) if output else None
+        self._session.console.warning_sink = callbacks.shielded(warnings) if warnings else None
         self._is_ready = False
 
     @property
@@ -104,29 +112,85 @@ class Agent:
         """The text of each file that has been sourced, by its path."""
         return dict(self._session.sources)
 
+    @property
+    def goals(self) -> Rows[Goal]:
+        """The goal stack, from the top state down."""
+        return decisions.read_goals(self._kernel)
+
+    @property
+    def memory(self) -> Memory:
+        """A snapshot of working memory. Each use takes a new one."""
+        return read_memory(self._kernel)
+
+    @property
+    def rules(self) -> Rows[Rule]:
+        """Every rule, with its kind, its place and how often it has fired."""
+        return rules.read_rules(self._kernel)
+
+    @property
+    def rl_rules(self) -> Rows[RlRule]:
+        """Every RL rule, with its value and how often that has been updated."""
+        return rules.read_rl_rules(self._kernel)
+
+    def candidates(self, state: str | None = None) -> Rows[Candidate]:
+        """The operators proposed in a state, with the values and probabilities that they have now.
+
+        `state` is an identifier such as `"S1"`, or a declared goal's name. By default it is the
+        bottom state.
+        """
+        return decisions.read_candidates(self._kernel, state)
+
+    def on(self, event: str, callback: Callable[[Any], object]) -> Subscription:
+        """Call a function at each `phase`, `firing`, `retraction`, `decision`, `update` or `chunk`.
+
+        It is given a `Phase`, `Firing`, `Retraction`, `Decision`, `Update` or `Rule`. It may look
+        at the agent and `stop` it, but not run, change, save or copy it. An exception in it stops
+        the run, and is raised from the call that began the run.
+        """
+        return self._subscriptions.add(event, callback)
+
+    def stop(self) -> None:
+        """From a callback: end a `run` after this phase, or a `step` after this decision cycle."""
+        self._kernel.events.interruption = "Interrupt received."
+
+    def add_action(self, name: str, function: Callable[..., object]) -> None:
+        """Let this agent's rules call a function, as `(name ...)` or `(exec name ...)`.
+
+        It gets strings, numbers and, for identifiers, `Node`s. It returns one of those, a boolean,
+        or `None` if the call is an action by itself.
+        """
+        self._callbacks.add_action(name, function)
+
     def configure(self, name: str, value: str | float | bool) -> None:
         """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
+        self._kernel.events.refuse_in_callback("change a setting")
         configure(self._kernel, name, value)
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         """Offer goals a schedule: a function from a run that has ended to the next temperature."""
-        if name in SCHEDULES:
-            raise CommandError(f"{name} is the name of a schedule that is built in")
-        self._kernel.hierarchy.add_schedule(name, function)
+        self._callbacks.add_schedule(name, function)
 
     def source(self, path_or_name: str | os.PathLike[str]) -> str:
         """Load a rule file, or a bundled agent or library by name. Returns what it prints."""
-        self._is_ready = False
-        with self._session.console.capture() as text:
-            load_file(self._session, os.fspath(path_or_name))
-        return "".join(text).removesuffix("\n")
+        self._kernel.events.refuse_in_callback("load a file")
+        return self._printed(lambda: load_file(self._session, os.fspath(path_or_name)))
 
     def command(self, text: str) -> str:
         """Run Soar commands, and return what they print."""
-        self._is_ready = False
-        with self._session.console.capture() as printed:
-            execute(self._session, Source("<command>", text))
-        return "".join(printed).removesuffix("\n")
+        return self._printed(lambda: execute(self._session, Source("<command>", text)))
+
+    def _printed(self, work: Callable[[], None]) -> str:
+        if self._kernel.events.in_callback:
+            with decisions.leaving_no_mark(self._kernel), self._session.console.divert() as text:
+                work()
+        else:
+            self._is_ready = False
+            try:
+                with self._session.console.capture() as text:
+                    work()
+            finally:
+                self._kernel.events.raise_failure()
+        return "".join(text).removesuffix("\n")
 
     def step(self, inputs: Mapping[str, Any], max_decisions: int = _PATIENCE) -> dict[str, Any]:
         """Make the input link equal to `inputs`, run until there are new commands, return them.
@@ -145,7 +209,7 @@ class Agent:
         Nothing follows a terminated episode. A `truncated` one was only stopped, so its last
         action learns from the value of what would have come next.
         """
-        if not self._is_ready or type(inputs) is not dict:
+        if not self._is_ready or type(inputs) is not dict or self._kernel.events.in_callback:
             self._prepare(inputs)
         self._kernel.end_episode(inputs, truncated)
 
@@ -192,15 +256,20 @@ class Agent:
             write_file(Path(path), text)
         return text
 
-    def __getstate__(self) -> tuple[bytes, dict[str, Callable[[GoalRun], float]]]:
-        return self._as_bytes(), self._kernel.hierarchy.own_schedules
+    def __getstate__(self) -> tuple[bytes, dict[str, Any], dict[str, Any]]:
+        return self._as_bytes(), self._callbacks.schedules, self._callbacks.actions
 
-    def __setstate__(self, state: tuple[bytes, dict[str, Callable[[GoalRun], float]]]) -> None:
+    def __setstate__(self, state: tuple[bytes, dict[str, Any], dict[str, Any]]) -> None:
         Agent.__init__(self, 0)
-        self._restore(state[0], "the pickled agent")
-        self._kernel.hierarchy.own_schedules.update(state[1])
+        data, schedules, actions = state
+        self._restore(data, "the pickled agent")
+        for name, function in schedules.items():
+            self.add_schedule(name, function)
+        for name, function in actions.items():
+            self.add_action(name, function)
 
     def _as_bytes(self) -> bytes:
+        self._kernel.events.refuse_in_callback("save or copy the agent")
         return container.pack(writer.write(self._session))
 
     def _restore(self, data: bytes, name: str) -> None:
@@ -213,6 +282,7 @@ class Agent:
     @contextmanager
     def greedy(self) -> Iterator[None]:
         """Within this block the agent takes the operators of highest value, and learns nothing."""
+        self._kernel.events.refuse_in_callback("change a setting")
         learning, exploration = self._kernel.learner.settings.learning, self._kernel.exploration
         before = learning.on, exploration.greedy
         learning.on, exploration.greedy = False, True
@@ -222,6 +292,7 @@ class Agent:
             learning.on, exploration.greedy = before
 
     def _prepare(self, inputs: object) -> None:
+        self._kernel.events.refuse_in_callback("run the agent")
         if not isinstance(inputs, Mapping):
             hint = 'Name each value, as in {"x": 1, "passenger": "red"}.'
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
@@ -233,16 +304,3 @@ def _whole_number(name: str, value: object) -> int:
     if not isinstance(value, Integral) or int(value) < 0:
         raise CommandError(f"{name} is a whole number from 0, not {value!r}")
     return int(value)
-
-
-def _shielded(output: Callable[[str], object], events: Events) -> Callable[[str], None]:
-    """Hold back a callback's exception until the run has stopped, so no firing is lost."""
-
-    def call(text: str) -> None:
-        try:
-            output(text)
-        except BaseException as error:
-            events.fault = events.fault or error
-            events.interruption = "The output failed."
-
-    return call

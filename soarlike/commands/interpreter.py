@@ -8,7 +8,7 @@ from soarlike.commands import helping, loading
 from soarlike.commands.arguments import Arguments, completions, located, untyped
 from soarlike.commands.family import Family
 from soarlike.commands.session import Command, Session
-from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING
+from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING, ONLY_LOOK
 from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source
 from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.script import Word, commands
@@ -110,6 +110,8 @@ def _run(session: Session, words: list[Word]) -> None:
                 command = command.pick(session, arguments)
             if session.is_in_firing and command in NOT_IN_A_FIRING:
                 raise CommandError(f"{arguments.name.text} cannot run while a rule fires")
+            if command not in ONLY_LOOK:
+                session.kernel.events.refuse_in_callback(f"give the command {arguments.name.text}")
             if session.depth > MAX_NESTING:
                 raise CommandError(f"commands run one another more than {MAX_NESTING} deep")
             command(session, arguments)

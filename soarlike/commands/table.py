@@ -164,3 +164,12 @@ NOT_IN_A_FIRING: set[Command] = {
     declaring.goal,
     declaring.reward_kinds,
 }
+
+# These change nothing, whatever their arguments, so a callback in Python may give them.
+ONLY_LOOK: set[Command] = {
+    printing.print_,
+    preferences.preferences,
+    matches.matches,
+    productions.firing_counts,
+    running.stats,
+}

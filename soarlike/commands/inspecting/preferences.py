@@ -106,10 +106,11 @@ def _operators(session: Session, goal: Goal, detail: str) -> list[str]:
         lines += ["", "selection probabilities:"]
         chances = kernel.decider.chances(goal, outcome.candidates)
         for it, chance in zip(outcome.candidates, chances, strict=True):
-            assert it.source is not None
-            value = f"= {kernel.exploration.value(it):g} {_how_long(it.source)}"
+            source = it.source or it.first_preference  # in mid-wave it may not be in memory yet
+            assert source is not None
+            value = f"= {kernel.exploration.value(it):g} {_how_long(source)}"
             lines.append(f"  {describe(it.value)} +  {value} ({chance:.2%})")
-            lines += _origin(it.source, detail)
+            lines += _origin(source, detail)
     return lines
 
 

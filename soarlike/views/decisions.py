@@ -1,0 +1,230 @@
+"""Snapshots of the goal stack, of the operators on offer, and of a decision among them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from soarlike.decide import goals
+from soarlike.decide.semantics import NO_IMPASSE
+from soarlike.errors import CommandError, did_you_mean
+from soarlike.kernel.cycle import Kernel
+from soarlike.memory.elements import Identifier, Proposal
+from soarlike.memory.preferences import ACCEPTABLE, REQUIRE
+from soarlike.memory.symbols import Symbol
+from soarlike.views.memory import Id, Value, plain
+from soarlike.views.rows import Rows
+
+
+class Goal(NamedTuple):
+    """A state on the goal stack.
+
+    Attributes:
+        state: Its identifier.
+        level: 1 for the top state.
+        name: The declared goal that it is a run of, if any.
+        impasse: Why it exists, such as `"operator tie"`. `None` for the top state.
+        operator: The selected operator's name and constants, such as `"move direction=north"`.
+        operator_id: That operator's identifier.
+        value: The value that it was selected at.
+        temperature: The goal's own temperature, or else the agent's.
+    """
+
+    state: Id
+    level: int
+    name: str | None
+    impasse: str | None
+    operator: str | None
+    operator_id: Value | None
+    value: float | None
+    temperature: float
+
+
+class Candidate(NamedTuple):
+    """A proposed operator.
+
+    Attributes:
+        id: Its identifier.
+        name: Its `^name`.
+        operator: Its name and constants, such as `"move direction=north"`.
+        value: What its numeric preferences come to.
+        probability: Its chance of being drawn. In an impasse, all have 0.
+        eligible: Whether it is left after the symbolic preferences.
+        selected: Whether it is the state's operator.
+        rl_rules: The names of the RL rules that value it.
+    """
+
+    id: Value
+    name: str
+    operator: str
+    value: float
+    probability: float
+    eligible: bool
+    selected: bool
+    rl_rules: tuple[str, ...]
+
+
+class Decision(NamedTuple):
+    """A decision, with the numbers that it was made on, before it changed any of them.
+
+    Attributes:
+        number: Its number, as in the trace.
+        state: The state that it was made in.
+        level: That state's depth.
+        goal: The declared goal that the state is a run of, if any.
+        operator: The name and constants of the operator that it selected, if it did.
+        impasse: Or else the impasse that it came to, such as `"operator tie"`.
+        policy: How an operator is drawn, such as `"boltzmann"` or `"greedy"`.
+        temperature: The temperature of that draw. Only `"boltzmann"` uses it.
+        candidates: Every operator that was proposed.
+    """
+
+    number: int
+    state: Id
+    level: int
+    goal: str | None
+    operator: str | None
+    impasse: str | None
+    policy: str
+    temperature: float
+    candidates: tuple[Candidate, ...]
+
+
+@contextmanager
+def leaving_no_mark(kernel: Kernel, within: list[goals.Goal] | None = None) -> Iterator[None]:
+    """Put back the workings of a decision, which may be under way, after a look at preferences."""
+    tables = kernel.tables
+    look_up = tables.rules, tables.valued, tables.marks
+    workings = [
+        (it, (it.kinds, it.used, it.total, it.numbers, it.is_learned, it.weight))
+        for goal in within or kernel.stack.goals()
+        for it in _proposals(goal)
+    ]
+    tables.rules, tables.valued, tables.marks = [], [], 0
+    try:
+        yield
+    finally:
+        tables.rules, tables.valued, tables.marks = look_up
+        for it, before in workings:
+            it.kinds, it.used, it.total, it.numbers, it.is_learned, it.weight = before
+
+
+def read_goals(kernel: Kernel) -> Rows[Goal]:
+    return Rows(_goal(kernel, goal) for goal in kernel.stack.goals())
+
+
+def _goal(kernel: Kernel, goal: goals.Goal) -> Goal:
+    operator = None if goal.selection is None else goal.selection.value
+    return Goal(
+        state=Id(goal.state.text()),
+        level=goal.level,
+        name=declared_name(goal),
+        impasse=_impasse_name(goal.impasse),
+        operator=None if operator is None else _label(operator),
+        operator_id=None if operator is None else plain(operator),
+        value=None if operator is None else goal.value,
+        temperature=kernel.hierarchy.temperature(goal.task),
+    )
+
+
+def read_candidates(kernel: Kernel, state: str | None) -> Rows[Candidate]:
+    goal = kernel.stack.bottom if state is None else _find_goal(kernel, state)
+    selected = None if goal.selection is None else goal.selection.value
+    with leaving_no_mark(kernel, [goal]):
+        outcome = kernel.decider.preview(goal)
+        return Rows(_candidates(kernel, goal, outcome.impasse, outcome.candidates, selected))
+
+
+def read_decision(
+    kernel: Kernel,
+    goal: goals.Goal,
+    impasse: int,
+    eligible: list[Proposal],
+    chosen: Proposal | None,
+) -> Decision:
+    """The decision that is about to take effect."""
+    exploration = kernel.exploration
+    selected = None if chosen is None else chosen.value
+    with leaving_no_mark(kernel, [goal]):
+        kernel.decider.preview(goal)
+        temperature = kernel.hierarchy.temperature(goal.task)
+        if chosen is not None:
+            temperature = kernel.decider.temperature_now(goal, eligible)
+        return Decision(
+            number=kernel.events.decisions + 1,
+            state=Id(goal.state.text()),
+            level=goal.level,
+            goal=declared_name(goal),
+            operator=None if selected is None else _label(selected),
+            impasse=_impasse_name(impasse),
+            policy="greedy" if exploration.greedy else exploration.policy.show(),
+            temperature=temperature,
+            candidates=tuple(_candidates(kernel, goal, impasse, eligible, selected)),
+        )
+
+
+def declared_name(goal: goals.Goal) -> str | None:
+    return None if goal.task is None else goal.task.name.text()
+
+
+def _candidates(
+    kernel: Kernel,
+    goal: goals.Goal,
+    impasse: int,
+    eligible: list[Proposal],
+    selected: Symbol | None,
+) -> Iterator[Candidate]:
+    chances = dict.fromkeys(eligible, 0.0)
+    if impasse == NO_IMPASSE:
+        chances.update(zip(eligible, kernel.decider.chances(goal, eligible), strict=True))
+    for it in reversed(_proposals(goal)):
+        if it.kinds & (ACCEPTABLE | REQUIRE):
+            yield Candidate(
+                id=plain(it.value),
+                name=_name(it.value),
+                operator=_label(it.value),
+                value=kernel.exploration.value(it),
+                probability=chances.get(it, 0.0),
+                eligible=it in chances,
+                selected=it.value is selected,
+                rl_rules=tuple(rule.name for rule in kernel.decider.rules_for(it)),
+            )
+
+
+def _proposals(goal: goals.Goal) -> list[Proposal]:
+    proposals = []
+    wme = goal.proposals.first
+    while isinstance(wme, Proposal):
+        proposals.append(wme)
+        wme = wme.next
+    return proposals
+
+
+def _find_goal(kernel: Kernel, state: str) -> goals.Goal:
+    stack = kernel.stack.goals()
+    known = {name: it for it in stack for name in (declared_name(it), it.state.text()) if name}
+    goal = known.get(str(state)) or known.get(str(state).upper())
+    if goal is None:
+        hint = did_you_mean(str(state), known)
+        raise CommandError(f"there is no state {state} on the goal stack", hint=hint)
+    return goal
+
+
+def _impasse_name(impasse: int) -> str | None:
+    return None if impasse == NO_IMPASSE else " ".join(goals.IMPASSES[impasse][:2])
+
+
+def _constants(operator: Symbol) -> list[tuple[str, str]]:
+    wmes = operator.elements() if isinstance(operator, Identifier) else []
+    constants = [it for it in wmes if not isinstance(it.value, Identifier)]
+    return sorted((it.attribute.text(), str(it.value.value)) for it in constants)
+
+
+def _name(operator: Symbol) -> str:
+    return " ".join(value for attribute, value in _constants(operator) if attribute == "name")
+
+
+def _label(operator: Symbol) -> str:
+    others = [f"{key}={value}" for key, value in _constants(operator) if key != "name"]
+    return " ".join([_name(operator) or operator.text(), *others])

@@ -1,0 +1,69 @@
+"""Snapshots of the rules."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from soarlike.commands.notation import kind_of
+from soarlike.kernel.cycle import Kernel
+from soarlike.match.production import Production
+from soarlike.views.rows import Rows
+
+
+class Rule(NamedTuple):
+    """A rule. `agent.command("print NAME")` gives its text.
+
+    Attributes:
+        name: Its name.
+        kind: `"user"`, `"default"`, `"chunk"` or `"template"`.
+        is_rl: Whether it is an RL rule.
+        firings: How often it has fired since the agent was initialized.
+        file: Where it was written, if anywhere.
+        line: Its line in that file.
+    """
+
+    name: str
+    kind: str
+    is_rl: bool
+    firings: int
+    file: str | None
+    line: int | None
+
+
+class RlRule(NamedTuple):
+    """An RL rule, and what it has learned.
+
+    Attributes:
+        name: Its name.
+        value: Its value, to the last bit.
+        updates: How often that has been updated.
+        firings: How often it has fired since the agent was initialized.
+    """
+
+    name: str
+    value: float
+    updates: int
+    firings: int
+
+
+def read_rule(it: Production, lines: dict[int, int] | None = None) -> Rule:
+    """`lines` keeps the line of each place, which the many rules of a `gp` or a template share."""
+    file = line = None
+    if it.place is not None:
+        lines = {} if lines is None else lines
+        if id(it.place) not in lines:
+            lines[id(it.place)] = it.place.line
+        file, line = it.place.source.name, lines[id(it.place)]
+    return Rule(it.name, kind_of(it).removesuffix("s"), it.plan.is_rl, it.firings, file, line)
+
+
+def read_rules(kernel: Kernel) -> Rows[Rule]:
+    lines: dict[int, int] = {}
+    return Rows(read_rule(it, lines) for it in kernel.rules.by_name.values())
+
+
+def read_rl_rules(kernel: Kernel) -> Rows[RlRule]:
+    rules = kernel.rules.by_name.values()
+    return Rows(
+        RlRule(it.name, it.value(), it.updates, it.firings) for it in rules if it.plan.is_rl
+    )
