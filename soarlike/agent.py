@@ -21,7 +21,7 @@ from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, SavedAgentError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.saving import container, reader, writer
-from soarlike.views import decisions, rules
+from soarlike.views import decisions, rules, summary
 from soarlike.views.callbacks import Callbacks
 from soarlike.views.decisions import Candidate, Goal
 from soarlike.views.events import Subscription, Subscriptions
@@ -255,6 +255,12 @@ class Agent:
         if path is not None:
             write_file(Path(path), text)
         return text
+
+    def __repr__(self) -> str:
+        return f"<Agent: {summary.as_text(self._kernel)}>"
+
+    def _repr_html_(self) -> str:
+        return summary.as_html(self._kernel)
 
     def __getstate__(self) -> tuple[bytes, dict[str, Any], dict[str, Any]]:
         return self._as_bytes(), self._callbacks.schedules, self._callbacks.actions

@@ -14,7 +14,8 @@ from soarlike.kernel.functions.registry import FUNCTIONS
 from soarlike.memory.elements import Identifier
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import reachable
-from soarlike.views.memory import Id, Node, read_node
+from soarlike.views.identifiers import Id
+from soarlike.views.memory import Node, read_node
 
 _FAILED: Any = object()
 

@@ -13,7 +13,9 @@ from soarlike.kernel.cycle import Kernel
 from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.preferences import ACCEPTABLE, REQUIRE
 from soarlike.memory.symbols import Symbol
-from soarlike.views.memory import Id, Value, plain
+from soarlike.views.display import show
+from soarlike.views.identifiers import Id
+from soarlike.views.memory import Value, plain
 from soarlike.views.rows import Rows
 
 
@@ -89,6 +91,9 @@ class Decision(NamedTuple):
     policy: str
     temperature: float
     candidates: tuple[Candidate, ...]
+
+    def _repr_html_(self) -> str:
+        return show("decision", self)
 
 
 @contextmanager

@@ -17,7 +17,8 @@ from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import MARKS, Instantiation
 from soarlike.views.callbacks import Callbacks
 from soarlike.views.decisions import Decision, declared_name, read_decision
-from soarlike.views.memory import Element, Id, Value, plain, read_element
+from soarlike.views.identifiers import Id
+from soarlike.views.memory import Element, Value, plain, read_element
 from soarlike.views.rules import read_rule
 
 EVENTS = ("phase", "firing", "retraction", "decision", "update", "chunk")

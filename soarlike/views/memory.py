@@ -11,15 +11,12 @@ from soarlike.kernel.input import MAX_DEPTH
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import reachable
+from soarlike.views.display import show
+from soarlike.views.identifiers import Id
+from soarlike.views.layout import lay_out
 from soarlike.views.rows import Rows
 
 Value = str | int | float
-
-
-class Id(str):
-    """The name of an identifier, such as `S1`. Its type tells it from a string that looks alike."""
-
-    __slots__ = ()
 
 
 class Element(NamedTuple):
@@ -44,7 +41,21 @@ class Element(NamedTuple):
     rule: str | None
 
 
-class Node(Mapping[Value, Any]):
+class _Graph:
+    """Identifiers with their elements, which a notebook draws from some roots."""
+
+    def __init__(self, roots: list[Id], graph: Mapping[Id, tuple[Element, ...]]) -> None:
+        self._roots = roots
+        self._graph = graph
+
+    def _repr_html_(self) -> str:
+        return show("memory", lay_out(self._roots, self._graph))
+
+    def _repr_svg_(self) -> str:
+        return show("graph", lay_out(self._roots, self._graph), True)
+
+
+class Node(_Graph, Mapping[Value, Any]):
     """An identifier in a snapshot, as a read-only dictionary of its attributes.
 
     A value is a constant or another `Node`, and several values of one attribute are a list. A key
@@ -52,8 +63,8 @@ class Node(Mapping[Value, Any]):
     """
 
     def __init__(self, name: Id, graph: Mapping[Id, tuple[Element, ...]]) -> None:
+        super().__init__([name], graph)
         self._id = name
-        self._graph = graph
 
     @property
     def id(self) -> Id:
@@ -117,12 +128,8 @@ class Node(Mapping[Value, Any]):
         return f"Node({self._id}, {self.to_dict(1)})"
 
 
-class Memory:
+class Memory(_Graph):
     """Working memory at one moment. `memory["I2"]` is the `Node` of that identifier."""
-
-    def __init__(self, states: list[Id], graph: Mapping[Id, tuple[Element, ...]]) -> None:
-        self._states = states
-        self._graph = graph
 
     @property
     def elements(self) -> Rows[Element]:
@@ -132,12 +139,12 @@ class Memory:
     @property
     def states(self) -> list[Node]:
         """The states, from the top down."""
-        return [self[name] for name in self._states]
+        return [self[name] for name in self._roots]
 
     @property
     def top(self) -> Node:
         """The top state."""
-        return self[self._states[0]]
+        return self[self._roots[0]]
 
     @property
     def input_link(self) -> Node:
@@ -169,7 +176,7 @@ class Memory:
 
     def __repr__(self) -> str:
         count = sum(map(len, self._graph.values()))
-        return f"<Memory of {count} elements, with the states {', '.join(self._states)}>"
+        return f"<Memory of {count} elements, with the states {', '.join(self._roots)}>"
 
 
 def read_memory(kernel: Kernel) -> Memory:
