@@ -5,6 +5,7 @@ from __future__ import annotations
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.configuring import show, tell_or_set
 from soarlike.commands.session import Session
+from soarlike.errors import CommandError
 from soarlike.learn.chunking.settings import BUILT_IN_SINGLETONS, KINDS
 
 _WHEN = {
@@ -85,6 +86,9 @@ def _singleton(session: Session, arguments: Arguments) -> None:
     if option == "--clear":
         patterns.clear()
         return
+    if len(arguments.words) != 3:
+        hint = "As in `chunk singleton state colour constant`, or with any for either kind."
+        raise CommandError("a singleton is a kind, an attribute and a kind", hint=hint)
     subject = arguments.choose(KINDS, "kind of subject")
     name = arguments.take("an attribute").text.removeprefix("^").strip("|")
     value = arguments.choose(KINDS, "kind of value")

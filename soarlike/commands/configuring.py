@@ -39,6 +39,9 @@ def tell_or_set(session: Session, setting: Setting, arguments: Arguments) -> Non
         session.console.line(f"{subject} {setting.show()}".rstrip())
     elif arguments.at_option() and setting.name == "stop-phase":
         setting.assign(_stop_phase(arguments))
+    elif arguments.at_option() and setting.name == "max-dc-time":
+        arguments.choose({"--disable": "-d --off"})
+        setting.assign("0")
     elif arguments.at_option() and setting.show() in ON_OR_OFF:
         setting.assign(arguments.choose(ON_OR_OFF, "value"))
     else:

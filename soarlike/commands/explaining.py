@@ -26,7 +26,8 @@ def explain(session: Session, arguments: Arguments) -> None:
     chunker = session.kernel.results.chunker
     recording = chunker.recording
     name = "list-chunks"
-    if arguments and arguments.words[0].text in chunker.records:
+    first = arguments.words[0].text if arguments else ""
+    if first in chunker.records or first.isdecimal() or "*" in first:
         name = "chunk"
     elif arguments:
         spellings = {"chunk": "c", "list-chunks": "list", "instantiation": "i"}

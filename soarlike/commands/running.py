@@ -89,12 +89,15 @@ def version(session: Session, arguments: Arguments) -> None:
 def stats(session: Session, arguments: Arguments) -> None:
     """stats [--learning]: Count the rules, and what has happened since the last init."""
     usual = {"--system": "-s", "--learning": "-l", "--reset": "-R", "--stop-track": "-T"}
+    usual["--decision"] = "-d"
     option = arguments.choose(usual | _NOT_COUNTED) if arguments else "--system"
     if option in _NOT_COUNTED:
         hint = "`production memory-usage` counts partial matches, and `time` times a command."
         raise CommandError(f"soarlike does not have Soar's stats {option}", hint=hint)
     if option == "--learning":
         session.execute(session, untyped(["chunk", "stats"]))
+    elif option == "--decision":
+        session.console.line(str(session.kernel.events.decisions))
     elif option == "--system":
         _system_stats(session)
 

@@ -15,7 +15,7 @@ from soarlike.learn.chunking.basis import Basis, basis_of
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis
 from soarlike.learn.chunking.records import Record
-from soarlike.learn.chunking.repair import dangling, repair
+from soarlike.learn.chunking.repair import can_act, dangling, repair
 from soarlike.learn.chunking.settings import NEVER, ChunkSettings
 from soarlike.learn.chunking.writing import Writer
 from soarlike.match.production import Production
@@ -31,7 +31,7 @@ DUPLICATE: Final = "Not learned: a duplicate"
 QUIESCENCE: Final = "Not learned: tested ^quiescence t"
 LOCAL_NEGATION: Final = "Not learned: a negation tested the substate"
 UNGROUNDED: Final = "Not learned: tested nothing in a higher state"
-UNLINKED: Final = "Not learned: could not be linked to a state"
+UNLINKED: Final = "Not learned: needs an object of the substate"
 MAX_CHUNKS: Final = "Not learned: reached max-chunks"
 MAX_DUPES: Final = "Not learned: reached max-dupes"
 _COUNTS: Final = [
@@ -167,7 +167,8 @@ class Chunker:
             return False
         loose = dangling(draft, goal.level)
         is_linked = not loose or (repair(draft, loose, goal) and not dangling(draft, goal.level))
-        if loose:
+        is_linked = is_linked and can_act(draft)
+        if loose or not is_linked:
             self.refuse(REPAIRED if is_linked else UNLINKED)
         return is_linked
 

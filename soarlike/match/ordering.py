@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import final
 
 from soarlike.language.rules import (
     Condition,
@@ -17,7 +18,6 @@ from soarlike.language.rules import (
     Element,
     IsState,
     Negation,
-    Term,
     Test,
     Variable,
     bound_by,
@@ -37,66 +37,118 @@ class IsIdentifier:
 _LOOK_AHEAD = 3
 
 
+@final
+class _Candidate:
+    """A condition, with all that its cost depends on apart from what is bound."""
+
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
+        self.is_negation = isinstance(condition, Negation)
+        # The variables that must be bound first, and those that it binds.
+        self.needs: list[str] = []
+        self.binds = [it.name for it in bound_by([condition])]
+        self.attribute = self.value = _Field(())
+        if isinstance(condition, Element):
+            self.attribute, self.value = _Field(condition.attribute), _Field(condition.value)
+        self.is_state = isinstance(condition, IsState)
+        self.has_many = False
+        # The conditions on its value.
+        self.below: list[_Candidate] = []
+
+
+@final
+class _Field:
+    def __init__(self, tests: Sequence[Test]) -> None:
+        terms = equated(tests)
+        self.variables = [it.name for it in terms if isinstance(it, Variable)]
+        self.is_constant = len(self.variables) < len(terms)
+        self.is_choice = any(it.relation == "<<" for it in tests)
+
+    def is_fixed(self, bound: dict[str, int]) -> bool:
+        for name in self.variables:
+            if name in bound:
+                return True
+        return self.is_constant
+
+
 def order(
     conditions: Sequence[Condition], outer: Collection[Variable], many: Collection[object]
 ) -> list[Condition | IsIdentifier]:
     """Order conditions, given the variables bound outside them and the multi-valued attributes."""
-    bound = dict.fromkeys(outer, 0)  # each variable, and how many conditions precede its binding
-    eventually = set(outer) | bound_by(conditions)
-    remaining = list(conditions)
-    by_subject: dict[Term, list[Element]] = {}
-    for condition in conditions:
-        if isinstance(condition, Element):
-            by_subject.setdefault(condition.subject, []).append(condition)
-
-    def fixed(tests: Sequence[Test]) -> bool:
-        return any(not isinstance(term, Variable) or term in bound for term in equated(tests))
-
-    def distance(element: Element, reach: int) -> int:
-        """How many joins lead from this one to a test that narrows the match."""
-        if fixed(element.value) or any(test.relation == "<<" for test in element.value):
-            return 0
-        below = [it for term in equated(element.value) for it in by_subject.get(term, ())]
-        return min((1 + distance(it, reach - 1) for it in below if reach), default=_LOOK_AHEAD + 1)
-
-    def cost(condition: Condition) -> tuple[int, ...] | None:
-        if isinstance(condition, Negation):
-            return (1, 0) if variables_of(condition) & eventually <= bound.keys() else None
-        if condition.subject not in bound:
-            return None
-        if isinstance(condition, IsState) or (
-            fixed(condition.attribute) and fixed(condition.value)
-        ):
-            return (0, 0)
-        names = [term.value for term in equated(condition.attribute) if isinstance(term, Constant)]
-        fans_out = (
-            condition.acceptable
-            or not fixed(condition.attribute)
-            or any(name in many for name in names)
-            or _is_repeated(condition, by_subject[condition.subject])
-        )
-        joins = distance(condition, _LOOK_AHEAD)
-        if fans_out:
-            return (3, joins > _LOOK_AHEAD, -bound[condition.subject], joins)
-        return (2, joins)
-
+    bound = {it.name: 0 for it in outer}  # and how many conditions precede each one's binding
+    remaining = _candidates(conditions, bound, many)
     ordered: list[Condition | IsIdentifier] = []
     while remaining:
-        costs = [(price, at) for at, it in enumerate(remaining) if (price := cost(it)) is not None]
-        chosen = remaining[min(costs)[1]] if costs else _root(remaining)
-        ordered.append(chosen)
-        if isinstance(chosen, IsIdentifier):
-            bound[chosen.subject] = len(ordered)
-        else:
-            remaining.remove(chosen)
-            for variable in bound_by([chosen]):
-                bound.setdefault(variable, len(ordered))
+        best: _Candidate | None = None
+        lowest = (4, 0, 0, 0)
+        for candidate in remaining:
+            if all(name in bound for name in candidate.needs):
+                cost = _cost(candidate, bound)
+                if cost < lowest:
+                    best, lowest = candidate, cost
+                    if cost[0] == 0:
+                        break
+        if best is None:
+            root = _root([it.condition for it in remaining])
+            best = next((it for it in remaining if it.condition is root), None)
+            if best is None:
+                ordered.append(root)
+                bound[root.subject.name] = len(ordered)
+                continue
+        ordered.append(best.condition)
+        remaining.remove(best)
+        for name in best.binds:
+            bound.setdefault(name, len(ordered))
     return ordered
 
 
-def _is_repeated(element: Element, siblings: list[Element]) -> bool:
-    """A rule that tests an attribute twice expects it to have several values."""
-    return sum(it.attribute == element.attribute and not it.acceptable for it in siblings) > 1
+def _candidates(
+    conditions: Sequence[Condition], outer: Collection[str], many: Collection[object]
+) -> list[_Candidate]:
+    candidates = [_Candidate(it) for it in conditions]
+    eventually = {*outer, *[name for it in candidates for name in it.binds]}
+    by_subject: dict[str, list[_Candidate]] = {}
+    tested: dict[tuple[str, tuple[Test, ...]], list[_Candidate]] = {}
+    for candidate in candidates:
+        it = candidate.condition
+        if isinstance(it, Negation):
+            candidate.needs = [each.name for each in variables_of(it) if each.name in eventually]
+            continue
+        candidate.needs = [it.subject.name]
+        if isinstance(it, Element):
+            by_subject.setdefault(it.subject.name, []).append(candidate)
+            names = [term.value for term in equated(it.attribute) if isinstance(term, Constant)]
+            candidate.has_many = it.acceptable or any(name in many for name in names)
+            if not it.acceptable:
+                tested.setdefault((it.subject.name, it.attribute), []).append(candidate)
+    # A rule that tests an attribute twice expects it to have several values.
+    for candidate in [it for same in tested.values() if len(same) > 1 for it in same]:
+        candidate.has_many = True
+    for candidate in candidates:
+        for name in candidate.value.variables:
+            candidate.below += by_subject.get(name, [])
+    return candidates
+
+
+def _cost(it: _Candidate, bound: dict[str, int]) -> tuple[int, int, int, int]:
+    if it.is_negation:
+        return 1, 0, 0, 0
+    has_attribute = it.attribute.is_fixed(bound)
+    if it.is_state or (has_attribute and it.value.is_fixed(bound)):
+        return 0, 0, 0, 0
+    joins = _distance(it, bound, _LOOK_AHEAD)
+    if it.has_many or not has_attribute:
+        return 3, int(joins > _LOOK_AHEAD), -bound[it.needs[0]], joins
+    return 2, joins, 0, 0
+
+
+def _distance(it: _Candidate, bound: dict[str, int], reach: int) -> int:
+    """How many joins lead from this one to a test that narrows the match."""
+    if it.value.is_choice or it.value.is_fixed(bound):
+        return 0
+    if reach == 0 or not it.below:
+        return _LOOK_AHEAD + 1
+    return 1 + min([_distance(each, bound, reach - 1) for each in it.below])
 
 
 def variables_of(negation: Negation) -> set[Variable]:

@@ -145,6 +145,9 @@ def test_an_agent_may_go_on_after_the_search(solver):
     ("rule", "message"),
     [
         ("(state <s> ^start <x>) --> (<x> ^bag.holds 1)", "^bag holds an object"),
+        ("(state <s> ^start <x>) --> (<x> ^weight 0.5)", "^weight holds a float"),
+        ("(state <s> ^start) --> (<s> ^depth-limit deep)", "not a number"),
+        ("(state <s> ^position) --> (<s> ^operator.move up)", 'have the ^move "up"'),
         ("(state <s> ^position) --> (<s> ^operator.name rest)", "without a ^move ties"),
         ("(state <s> ^operator <o> +) (<o> ^move) --> (<s> ^operator <o> >)", "without a search"),
         ("(state <s> ^start ^position) --> (<s> ^operator.move jump)", '"jump" is not proposed'),

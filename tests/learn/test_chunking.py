@@ -78,6 +78,17 @@ def test_a_chunk_of_a_deep_copy_makes_a_copy(load):
     assert (agent.halted, agent.decisions) == (True, 0)
 
 
+def test_a_result_computed_from_an_object_of_the_substate_gets_a_justification(load):
+    agent = load(
+        "chunk always",
+        "sp {make (state <s> ^superstate.superstate nil) --> (<s> ^bag <b>) (<b> ^x 1 2)}",
+        "sp {count (state <s> ^bag <b> ^superstate <ss>) --> (<ss> ^count (set-count <b> x))}",
+        "run 2",
+    )
+    assert "^count 2" in agent.command("print <ts>")
+    assert agent.command("print --chunks") == ""
+
+
 def test_a_learned_rl_rule_is_updated_and_not_learned_again_with_another_value(load, values):
     agent = load(
         "chunk always\nrl --set learning on\nrl --set learning-rate 0.5\nrl --set discount-rate 0",

@@ -38,6 +38,17 @@ def dangling(draft: Draft, level: int) -> list[Part]:
     return found
 
 
+def can_act(draft: Draft) -> bool:
+    """Whether each action has a subject, and each call its arguments, when the chunk fires."""
+    created = {term for fact in draft.actions for term in fact.terms()[1:]}
+    calls = [term for fact in draft.actions for term in fact.terms() if term.function]
+    for call in calls:
+        calls += [it for it in call.arguments if it.function]
+        if any(it.is_variable and not it.is_bound for it in call.arguments):
+            return False
+    return all(it.subject.is_bound or it.subject in created for it in draft.actions)
+
+
 def is_state(term: Part) -> bool:
     return isinstance(term.symbol, Identifier) and term.symbol.is_state
 
