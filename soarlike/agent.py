@@ -96,7 +96,7 @@ class Agent:
 
     @property
     def choices(self) -> list[Choice]:
-        """The selected operators, from the top state down."""
+        """Each selected operator's `goal`, `operator` name and `value`, from the top state down."""
         return [
             Choice(
                 goal.task.name.text() if goal.task else None,

@@ -1,1 +1,27 @@
 """The agent as Python sees it: snapshots, events and callbacks. Looking changes nothing."""
+
+from soarlike.views.decisions import Candidate, Decision, Goal
+from soarlike.views.events import Firing, Phase, Preference, Retraction, Subscription, Update
+from soarlike.views.identifiers import Id
+from soarlike.views.memory import Element, Memory, Node
+from soarlike.views.rows import Rows
+from soarlike.views.rules import RlRule, Rule
+
+__all__ = [
+    "Candidate",
+    "Decision",
+    "Element",
+    "Firing",
+    "Goal",
+    "Id",
+    "Memory",
+    "Node",
+    "Phase",
+    "Preference",
+    "Retraction",
+    "RlRule",
+    "Rows",
+    "Rule",
+    "Subscription",
+    "Update",
+]

@@ -177,3 +177,16 @@ def test_looking_changes_nothing_that_is_learned(name, tmp_path):
         soarlike.train(agent, agent.world, episodes=2, max_steps=30)
     assert any(it.updates for it in plain.rl_rules)
     assert saved(watched, tmp_path) == saved(plain, tmp_path)
+
+
+def test_a_schedule_that_fails_leaves_the_temperature_and_the_agent_goes_on(doors):
+    doors.add_schedule("mine", fail)
+    doors.command("goal root --top --temperature 8 --schedule mine")
+    doors.step({"turn": 1, "door": "left"})
+    with pytest.raises(KeyError, match="mine"):
+        doors.end_episode({})
+    assert doors.temperatures == {"root": 8}
+    doors.add_schedule("mine", lambda run: run.temperature / 2)
+    assert doors.step({"turn": 2, "door": "right"}) == {"open": "right"}
+    doors.end_episode({})
+    assert doors.temperatures == {"root": 4}

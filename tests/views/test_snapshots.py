@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from soarlike import CommandError
-from soarlike.views.identifiers import Id
+from soarlike.views import Id
 
 TURN = {"turn": 1, "door": ["left", "right", "trap"]}
 TIE = """sp {tie (state <s> ^superstate nil)
