@@ -2,13 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 SOURCES := pyproject.toml setup.py $(shell find soarlike agents rules experiments -type f ! -name '*.pyc')
 
-.PHONY: demo test benchmark clean
+.PHONY: demo test docs benchmark clean
 
 demo: $(VENV)/installed
 	$(VENV)/bin/soarlike train taxi-maxq
 
 test: $(VENV)/installed
 	$(VENV)/bin/pytest
+
+# Rewrites the API reference, and what the manual's transcripts show.
+docs: $(VENV)/installed
+	$(VENV)/bin/python tools/docs.py
 
 benchmark: $(VENV)/installed
 	$(VENV)/bin/pip install --quiet soar-sml==9.6.5

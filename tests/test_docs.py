@@ -1,18 +1,19 @@
 """The examples in the README and the manual do what they say."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 
-from soarlike import SoarlikeError
+import soarlike
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TOOL = runpy.run_path(str(ROOT / "tools" / "docs.py"))
 
 
 def examples(language, start=""):
-    for page in PAGES:
+    for page in TOOL["PAGES"]:
         text = page.read_text(encoding="utf-8")
         for block in re.finditer(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
             if block[1] == language and block[2].startswith(start):
@@ -38,11 +39,18 @@ def test_a_rule_example_loads_and_runs(agent, rules):
 
 
 @pytest.mark.parametrize("transcript", list(examples("text", "soar> ")))
-def test_a_transcript_shows_what_the_commands_print(agent, transcript):
-    for exchange in re.split(r"^soar> ", transcript, flags=re.MULTILINE)[1:]:
-        command, _, expected = exchange.partition("\n")
-        try:
-            printed = agent.command(command)
-        except SoarlikeError as error:
-            printed = f"error: {error}"
-        assert printed == expected.removesuffix("\n")
+def test_a_transcript_shows_what_the_commands_print(transcript):
+    assert TOOL["replay"](transcript) == transcript, "`make docs` refreshes it"
+
+
+def test_refreshing_a_page_changes_only_what_its_transcripts_print():
+    page = (
+        "Prose.\n\n```text\nsoar> echo new\n{}soar> rl -s learning on\n```\n\n```text\nold\n```\n"
+    )
+    assert TOOL["refreshed"](page.format("old\nolder\n")) == page.format("new\n")
+
+
+def test_the_api_reference_is_current():
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert page == TOOL["api_page"](), "`make docs` rewrites it"
+    assert set(soarlike.__all__) <= set(re.findall(r"^### (.*)", page, re.MULTILINE))
