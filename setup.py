@@ -16,7 +16,7 @@ OTHER_HOT_MODULES = [
     "language/generator.py",
     "language/reader.py",
 ]
-NEVER_COMPILED = {"__init__.py", "signals.py"}
+NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [
     "-ffp-contract=off",  # fused operations round differently, and both builds must agree
     "-fvisibility=hidden",  # lets the compiler inline one module's functions in another's

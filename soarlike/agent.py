@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Self
 
+from soarlike.commands.arguments import untyped
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
@@ -20,6 +21,7 @@ from soarlike.decide.cooling import GoalRun
 from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, SavedAgentError, Source
 from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
 from soarlike.views import decisions, rules, summary
 from soarlike.views.callbacks import Callbacks
@@ -39,6 +41,15 @@ class Choice(NamedTuple):
     goal: str | None
     operator: str
     value: float
+
+
+class Explanation(str):
+    """Text that shows itself line by line, at a prompt or in a notebook."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 class Agent:
@@ -140,6 +151,24 @@ class Agent:
         """
         return decisions.read_candidates(self._kernel, state)
 
+    def why(self, subject: str = "") -> Explanation:
+        """Explain the last decision or impasse, or a state, or an element such as `"S1 ^x 3"`.
+
+        After `why("on")`, decisions and updates are recorded as they are made.
+        """
+        return self._explanation("why", *subject.split())
+
+    def why_not(self, rule_or_operator: str) -> Explanation:
+        """Say what stops a rule from matching, or an operator from being selected."""
+        return self._explanation("why-not", rule_or_operator)
+
+    def why_value(self, rule: str) -> Explanation:
+        """Show an RL rule's last recorded update, and where its reward came from."""
+        return self._explanation("why-value", rule)
+
+    def _explanation(self, *words: str) -> Explanation:
+        return Explanation(self._printed(lambda: execute(self._session, untyped(words))))
+
     def on(self, event: str, callback: Callable[[Any], object]) -> Subscription:
         """Call a function at each `phase`, `firing`, `retraction`, `decision`, `update` or `chunk`.
 
@@ -181,7 +210,7 @@ class Agent:
 
     def _printed(self, work: Callable[[], None]) -> str:
         if self._kernel.events.in_callback:
-            with decisions.leaving_no_mark(self._kernel), self._session.console.divert() as text:
+            with leaving_no_mark(self._kernel), self._session.console.divert() as text:
                 work()
         else:
             self._is_ready = False

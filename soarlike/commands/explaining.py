@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.configuring import tell_or_set
 from soarlike.commands.loading import find_rule
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, did_you_mean
+from soarlike.explain import wording
 from soarlike.kernel.chunker import Chunker
 from soarlike.language.printer import print_actions, print_conditions
 from soarlike.language.rules import IsState
@@ -85,12 +86,12 @@ def _firings(record: Record) -> list[FiringRecord]:
 
 def _chunk(record: Record) -> list[str]:
     rows = [
-        (_one_line(print_conditions([condition])), _ORIGINS.get(origin, f"from {origin}"))
+        (wording.one_line(print_conditions([condition])), _ORIGINS.get(origin, f"from {origin}"))
         for condition, origin in record.origins
         if not isinstance(condition, IsState)
     ]
     actions = [f"  {line}" for line in print_actions(record.rule.actions)]
-    return [_headline(record), *_table(rows), "  -->", *actions, *_remarks(record)]
+    return [_headline(record), *wording.table(rows), "  -->", *actions, *_remarks(record)]
 
 
 _ORIGINS = {REPAIR: "added to link the rest to a state", "the architecture": "from an ^item"}
@@ -115,8 +116,8 @@ def _remarks(record: Record) -> list[str]:
 def _formation(record: Record) -> list[str]:
     lines = [_headline(record), f"It sums up {sum(record.rules.values())} firings:"]
     if not record.firings:
-        return lines + _table([(rule, f"{count}x") for rule, count in record.rules.items()])
-    lines += _table([(f"i {it.number}", it.rule) for it in record.firings])
+        return lines + wording.table([(rule, f"{count}x") for rule, count in record.rules.items()])
+    lines += wording.table([(f"i {it.number}", it.rule) for it in record.firings])
     return [*lines, "", *_firing(record.firings[0], record.firings)]
 
 
@@ -128,14 +129,14 @@ def _firing(firing: FiringRecord, firings: list[FiringRecord]) -> list[str]:
             origin = "in a higher state, so in the chunk"
         elif it.maker:
             origin = f"made by i {it.maker} ({firings[it.maker - 1].rule})"
-        rows.append((_one_line(print_conditions([it.element])), it.matched, origin))
+        rows.append((wording.one_line(print_conditions([it.element])), it.matched, origin))
     for negation, is_kept in firing.negations:
         origin = "in the chunk" if is_kept else "about the substate, so left out"
-        rows.append((_one_line(print_conditions([negation])), "", origin))
+        rows.append((wording.one_line(print_conditions([negation])), "", origin))
     actions = [f"  {line}" for line in print_actions(firing.actions)]
     return [
         f"i {firing.number}: {firing.rule}",
-        *_table(rows),
+        *wording.table(rows),
         *["  -->"] * bool(actions),
         *actions,
     ]
@@ -153,7 +154,7 @@ def _identities(record: Record, only_in_chunk: bool) -> list[str]:
         for name, (value, variable, is_literal) in firing.variables.items()
         if variable or is_literal or not only_in_chunk
     ]
-    return _table(rows) or ["The chunk has no variables."]
+    return wording.table(rows) or ["The chunk has no variables."]
 
 
 def _fate(variable: str, is_literal: bool) -> str:
@@ -162,7 +163,7 @@ def _fate(variable: str, is_literal: bool) -> str:
 
 def _constraints(record: Record) -> list[str]:
     rows = [(text, f"from {rule}") for text, rule in record.constraints]
-    return _table(rows) or ["No condition in the substate constrains its variables."]
+    return wording.table(rows) or ["No condition in the substate constrains its variables."]
 
 
 def _stats(record: Record) -> list[str]:
@@ -175,7 +176,7 @@ def _stats(record: Record) -> list[str]:
         "Conditions added by repair": conditions.count(REPAIR),
         "Duplicates since": record.duplicates,
     }
-    return [_headline(record), *_table([(what, str(n)) for what, n in counts.items()])]
+    return [_headline(record), *wording.table([(what, str(n)) for what, n in counts.items()])]
 
 
 _VIEWS: dict[str, Callable[[Record], list[str]]] = {
@@ -186,12 +187,3 @@ _VIEWS: dict[str, Callable[[Record], list[str]]] = {
     "constraints": _constraints,
     "stats": _stats,
 }
-
-
-def _one_line(lines: list[str]) -> str:
-    return " ".join(line.strip() for line in lines)
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

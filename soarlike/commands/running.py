@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import math
 import time
 
 from soarlike.commands.arguments import Arguments, untyped
@@ -57,7 +58,11 @@ def run(session: Session, arguments: Arguments) -> None:
     if "--forever" in options or count is None:
         count = 1 if units and "--forever" not in options else -1
     session.prepare(1)
-    if reason := session.kernel.run(count, units[-1] if units else CYCLES):
+    unit = units[-1] if units else CYCLES
+    # To record every decision would slow a long run, and `why` asks only about the last.
+    ahead = math.inf if count < 0 else count - 1 if unit == CYCLES else 0
+    session.tracer.recorder.first_wanted = int(session.kernel.events.decisions) + ahead
+    if reason := session.kernel.run(count, unit):
         session.console.line(reason)
     session.console.end_line()
 

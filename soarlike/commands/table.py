@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from soarlike.commands import (
+    asking,
     chunking,
     configuring,
     declaring,
@@ -52,6 +53,9 @@ AGENT_COMMANDS: dict[str, Command] = {
         {"init": running.init_soar, "stop": running.stop, "version": running.version},
         lambda session: session.kernel.limits,
     ),
+    "why": asking.why,
+    "why-not": asking.why_not,
+    "why-value": asking.why_value,
     "trace": tracing.trace,
     "stats": running.stats,
     "print": printing.print_,
@@ -167,6 +171,9 @@ NOT_IN_A_FIRING: set[Command] = {
 
 # These change nothing, whatever their arguments, so a callback in Python may give them.
 ONLY_LOOK: set[Command] = {
+    asking.why,
+    asking.why_not,
+    asking.why_value,
     printing.print_,
     preferences.preferences,
     matches.matches,

@@ -9,6 +9,7 @@ from soarlike.commands import notation
 from soarlike.commands.console import Console
 from soarlike.commands.notation import NO_WMES, kind_of, preference_text
 from soarlike.decide.goals import Goal, describe
+from soarlike.explain.recorder import Recorder
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Observer
 from soarlike.language.printer import print_rule
@@ -72,6 +73,7 @@ class Tracer(Observer):
         self.learning = 0
         self.watched: dict[str, None] = {}
         self.filters: list[Filter] = []
+        self.recorder = Recorder(kernel)
         # The rule whose match was last taken up, and whether it was shown.
         self._in_hand: Production | None = None
         self._is_shown = False
@@ -85,6 +87,7 @@ class Tracer(Observer):
             levels.append(5)
         self._kernel.events.level = max(levels, default=0) if is_on else 0
         self._kernel.events.trace_level = self.level if self.is_asked or self.is_run_command else 0
+        self.recorder.connect(is_on and self._traces("decisions"))
         record = self._kernel.learner.settings.record
         record.listen("trace", self._updated if is_on and "rl" in self.topics else None)
 

@@ -248,3 +248,19 @@ def name_of(operator: Symbol) -> str:
 def describe(operator: Symbol) -> str:
     name = name_of(operator)
     return f"{operator.spelling()} ({name})" if name else operator.spelling()
+
+
+def _constants(operator: Symbol) -> list[tuple[str, str]]:
+    wmes = operator.elements() if isinstance(operator, Identifier) else []
+    constants = [it for it in wmes if not isinstance(it.value, Identifier)]
+    return sorted((it.attribute.text(), str(it.value.value)) for it in constants)
+
+
+def plain_name(operator: Symbol) -> str:
+    return " ".join(value for attribute, value in _constants(operator) if attribute == "name")
+
+
+def label(operator: Symbol) -> str:
+    """Its name and its constants, as in `move direction=north`."""
+    others = [f"{key}={value}" for key, value in _constants(operator) if key != "name"]
+    return " ".join([plain_name(operator) or operator.text(), *others])

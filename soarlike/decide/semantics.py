@@ -43,24 +43,36 @@ class Outcome:
         self.used_tables = used_tables
 
 
-def resolve(slot: Slot, listing: Wme, tables: ValueTables) -> Outcome:
+# For an explanation: each filter that was applied, by its kind, with the candidates that it left.
+Trail = list[tuple[int, list[Proposal]]]
+
+
+def _noted(trail: Trail | None, kind: i64, left: list[Proposal]) -> list[Proposal]:
+    if trail is not None:
+        trail.append((kind, left))
+    return left
+
+
+def resolve(slot: Slot, listing: Wme, tables: ValueTables, trail: Trail | None = None) -> Outcome:
     """Apply the preference filters in order, until one settles the choice."""
     candidates, kinds = _gather(slot)
     if kinds & REQUIRE:
-        return _require(candidates)
+        outcome = _require(candidates)
+        _noted(trail, REQUIRE, outcome.candidates)
+        return outcome
     if kinds & (PROHIBIT | REJECT):
-        candidates = _prohibit_and_reject(candidates)
+        candidates = _noted(trail, REJECT, _prohibit_and_reject(candidates))
     if not candidates:
         return Outcome(STATE_NO_CHANGE, candidates, False)
     if len(candidates) > 1 and kinds & (BETTER | WORSE):
         unbeaten = _better_worse(candidates)
         if not unbeaten:
             return Outcome(CONFLICT, candidates, False)
-        candidates = unbeaten
+        candidates = _noted(trail, BETTER, unbeaten)
     if len(candidates) > 1 and kinds & BEST:
-        candidates = _best(candidates)
+        candidates = _noted(trail, BEST, _best(candidates))
     if len(candidates) > 1 and kinds & WORST:
-        candidates = _worst(candidates)
+        candidates = _noted(trail, WORST, _worst(candidates))
     if len(candidates) == 1 or _indifferent(candidates):
         return Outcome(NO_IMPASSE, candidates, False)
     add_learned_values(slot, listing, tables)

@@ -14,6 +14,7 @@ from soarlike.decide.semantics import (
     OPERATOR_NO_CHANGE,
     STATE_NO_CHANGE,
     Outcome,
+    Trail,
     add_learned_values,
     resolve,
 )
@@ -92,9 +93,9 @@ class Decider:
                     return outcome
         return Outcome(OPERATOR_NO_CHANGE, [], False)
 
-    def preview(self, goal: Goal) -> Outcome:
+    def preview(self, goal: Goal, trail: Trail | None = None) -> Outcome:
         """Like `candidates`, but it leaves no mark on the run."""
-        outcome = resolve(goal.proposals, goal.listing, self._tables)
+        outcome = resolve(goal.proposals, goal.listing, self._tables, trail)
         if not outcome.used_tables:
             add_learned_values(goal.proposals, goal.listing, self._tables)
         return outcome
@@ -172,6 +173,8 @@ class Decider:
         """The second step: learn from what is on offer, and select."""
         if self._events.listener is not None:
             self._events.listener.deciding(goal, NO_IMPASSE, candidates, chosen)
+        if self._events.recorder is not None:
+            self._events.recorder(goal, NO_IMPASSE, chosen)
         learning = self._learner.settings.learning.on
         if learning:
             self.bootstrap(goal, candidates, chosen)
@@ -242,6 +245,8 @@ class Decider:
     def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:
         if self._events.listener is not None:
             self._events.listener.deciding(goal, impasse, candidates, None)
+        if self._events.recorder is not None:
+            self._events.recorder(goal, impasse, None)
         if goal.child is not None:
             self._stack.pop_below(goal)
             self._updater.update()

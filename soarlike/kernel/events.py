@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import final
 
 from mypy_extensions import i64, mypyc_attr
@@ -97,6 +98,8 @@ class Events:
     def __init__(self) -> None:
         self.observer = Observer()
         self.listener: Listener | None = None
+        # Told of each decision before it takes effect: the goal, the impasse and the operator.
+        self.recorder: Callable[[Goal, int, Proposal | None], None] | None = None
         # Whether a function of the user's has been called, and has not yet returned.
         self.in_callback = False
         # The first exception from such a function. It waits until the agent is whole again.

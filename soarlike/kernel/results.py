@@ -87,6 +87,7 @@ class Results:
             for clone in new:
                 if clone.o_supported or support.status == FIRED:
                     made.append(clone)
+            support.summarizes = maker.summarizes or maker.production
             maker = support
 
     def _support(self, maker: Instantiation, backtrace: Backtrace) -> Instantiation | None:

@@ -45,8 +45,9 @@ class Experience:
         for rule in rules:
             (self.value if rule.plan.is_value else self.completion).rules.append(rule)
 
-    def add_reward(self, amount: float) -> None:
-        (self.value if self.value.rules else self.completion).reward += amount
+    def earner(self) -> Group:
+        """The group that the world's rewards go to."""
+        return self.value if self.value.rules else self.completion
 
     def add_error(self, error: float) -> None:
         self.error_sum += abs(error)

@@ -11,10 +11,10 @@ from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
 from soarlike.learn.experience import Experience
 from soarlike.learn.rewards import Rewards
-from soarlike.learn.update import Prospect, RlSettings
+from soarlike.learn.update import Group, Prospect, Receipt, RlSettings
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
-from soarlike.memory.symbols import Symbol, SymbolTable
+from soarlike.memory.symbols import SymbolTable
 
 
 @final
@@ -93,22 +93,35 @@ class Learner(GoalListener):
                 continue
             for experience in self.experiences:
                 if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
-                    self._receive(experience, kind, origin, amount * self._discount(experience, 0))
+                    self._receive(experience, label, origin, amount)
         return unknown
 
-    def _receive(self, experience: Experience, kind: Symbol, origin: Goal, amount: float) -> None:
+    def _receive(self, experience: Experience, label: Wme, origin: Goal, amount: float) -> None:
+        kind, discount = label.value, self._discount(experience, 0)
         subgoal = experience.goal.child if experience.is_delegated else None
         if kind is self._rewards.internal:
-            experience.completion.internal_reward += amount
+            group = experience.completion
+            group.internal_reward += amount * discount
         elif subgoal is None or not self._rewards.is_for(subgoal, kind, origin):
-            experience.add_reward(amount)
+            group = experience.earner()
+            group.reward += amount * discount
+        else:
+            return
+        if self.settings.record.listeners:
+            _note(group, Receipt(amount, discount, kind.text(), _maker(label), origin.state.text()))
 
     def _collect(self, experience: Experience) -> None:
         if experience.is_pending():
-            reward = self._rewards.plain(experience.goal)
+            goal, group = experience.goal, experience.earner()
+            values: list[Wme] | None = [] if self.settings.record.listeners else None
+            reward = self._rewards.plain(goal, values)
             if reward != 0.0:
-                experience.add_reward(reward * self._discount(experience, 0))
-            if experience.goal.child is not None and self.settings.hrl_discount.on:
+                group.reward += reward * self._discount(experience, 0)
+            if values is not None:
+                discount, state = self._discount(experience, 0), goal.state.text()
+                for it in values:
+                    _note(group, Receipt(it.value.number, discount, "", _maker(it), state))
+            if goal.child is not None and self.settings.hrl_discount.on:
                 experience.below += 1
 
     def _discount(self, experience: Experience, ahead: i64) -> float:
@@ -154,7 +167,9 @@ class Learner(GoalListener):
             counted = ending if goal.task is None else hierarchy.counts_as(ending)
             if counted != CUT_OFF:
                 self._collect(experience)
-                self._update(experience, Prospect(0.0, 0.0, 1.0 if counted == SUCCESS else 0.0))
+                nothing = Prospect(0.0, 0.0, 1.0 if counted == SUCCESS else 0.0)
+                nothing.is_last = True
+                self._update(experience, nothing)
             if goal.task is not None:
                 error = experience.mean_error()
                 settled = experience.subgoals_settled and error < goal.task.threshold.value
@@ -181,3 +196,15 @@ class Learner(GoalListener):
     def _update_value(self, experience: Experience, still_to_come: float) -> float:
         experience.value.eligibility.clear()  # one operator's worth owes nothing to the last one's
         return experience.value.update(self.settings, 1.0, Prospect(still_to_come, 0.0, 0.0))
+
+
+def _note(group: Group, receipt: Receipt) -> None:
+    if group.receipts is None:
+        group.receipts = []
+    group.receipts.append(receipt)
+
+
+def _maker(wme: Wme) -> str:
+    made = None if wme.source is None else wme.source.instantiation
+    rule = None if made is None else made.production or made.summarizes
+    return "the input or a command" if rule is None else rule.name

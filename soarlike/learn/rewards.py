@@ -26,13 +26,14 @@ class Rewards:
         self._kind = symbols.string("kind")
         self.internal = symbols.string(INTERNAL)
 
-    def plain(self, goal: Goal) -> float:
+    def plain(self, goal: Goal, values: list[Wme] | None) -> float:
+        """The sum of a goal's plain rewards. The elements summed are added to `values`."""
         total = 0.0
         link = goal.reward_link.first_element(self._reward)
         while link is not None:
             reward = link.value
             if link.timetag and isinstance(reward, Identifier) and self._kind_of(reward) is None:
-                total += self._sum(reward, 0)
+                total += self._sum(reward, 0, values)
             link = link.next
         return total
 
@@ -45,7 +46,7 @@ class Rewards:
                 kind = self._kind_of(reward)
                 if kind is not None:
                     is_new = link.timetag > since or kind.timetag > since
-                    amount = self._sum(reward, 0 if is_new else since)
+                    amount = self._sum(reward, 0 if is_new else since, None)
                     if amount != 0.0:
                         found.append((goal, kind, amount))
             link = link.next
@@ -66,11 +67,13 @@ class Rewards:
     def _kind_of(self, reward: Identifier) -> Wme | None:
         return reward.first_element(self._kind) if self._hierarchy.in_use else None
 
-    def _sum(self, reward: Identifier, since: i64) -> float:
+    def _sum(self, reward: Identifier, since: i64, values: list[Wme] | None) -> float:
         total = 0.0
         value = reward.first_element(self._value)
         while value is not None:
             if value.timetag > since:
                 total += value.value.number
+                if values is not None:
+                    values.append(value)
             value = value.next
         return total

@@ -15,6 +15,16 @@ from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch
 Q_LEARNING: Final = 1
 
 
+class Receipt(NamedTuple):
+    """A reward that a goal has received, with the rule and the state that it came from."""
+
+    amount: float
+    discount: float
+    kind: str
+    rule: str
+    state: str
+
+
 class Target(NamedTuple):
     """What moves a group's rules. The error is reward + discount * next value - estimate."""
 
@@ -23,6 +33,10 @@ class Target(NamedTuple):
     discount: float
     next_value: float | None
     error: float
+    # The rules behind the choice, the rewards since, and whether nothing was to follow.
+    rules: tuple[Production, ...]
+    receipts: tuple[Receipt, ...]
+    is_last: bool
 
 
 class Change(NamedTuple):
@@ -125,6 +139,7 @@ class Prospect:
         self.reward = reward
         self.internal_reward = internal_reward
         self.success = success
+        self.is_last = False
 
 
 @final
@@ -137,10 +152,14 @@ class Group:
         self.reward = 0.0
         self.internal_reward = 0.0
         self.eligibility: dict[Production, float] = {}
+        # Kept only while someone listens to updates.
+        self.receipts: list[Receipt] | None = None
 
     def drop(self) -> None:
         self.rules.clear()
         self.reward = self.internal_reward = 0.0
+        if self.receipts is not None:
+            self.receipts = None
 
     def forget(self, rule: Production) -> None:
         self.rules = [it for it in self.rules if it is not rule]
@@ -197,11 +216,13 @@ class Group:
     def _changes(
         self, settings: RlSettings, discount: float, prospect: Prospect | None, error: float
     ) -> list[Change]:
-        target = Target(self.goal, self.reward, discount, None, error)
+        reward, next_value = self.reward, None
         if prospect is not None:
             next_value = prospect.reward + prospect.internal_reward
-            reward = self.reward + self.internal_reward
-            target = Target(self.goal, reward, discount, next_value, error)
+            reward += self.internal_reward
+        origins = tuple(self.rules), tuple(self.receipts or ())
+        is_last = prospect is not None and prospect.is_last
+        target = Target(self.goal, reward, discount, next_value, error, *origins, is_last)
         changes = []
         for rule, eligibility in self.eligibility.items():
             before = rule.current_reward, rule.future_reward, rule.value()

@@ -16,25 +16,29 @@ class Inspector(Walker):
         super().__init__(root)
         self._found: list[Token] = []
 
-    def partial_matches(self, production: Production) -> list[list[Token]]:
-        """For each step of a rule, the matches of all the steps up to and including it."""
+    def partial_matches(self, production: Production, negating: bool = True) -> list[list[Token]]:
+        """For each step of a rule, the matches of all the steps up to and including it.
+
+        Unless `negating`, negations let everything through.
+        """
         stages: list[list[Token]] = []
         tokens = [Token(None, None, Node())]
         for index, step in enumerate(production.plan.steps):
             join = Join(step)
             join.connect(production.constant_at(index), Node())
-            tokens = self._through(tokens, join)
+            tokens = self._through(tokens, join, negating)
             stages.append(tokens)
         return stages
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         self._found.append(Token(token, wme, node))
 
-    def _through(self, tokens: list[Token], join: Join) -> list[Token]:
+    def _through(self, tokens: list[Token], join: Join, negating: bool = True) -> list[Token]:
         negated, target = join.step.negated, join.target
         if negated is not None and target is not None:
             gates = [Token(token, None, negated) for token in tokens]
-            return [Token(gate, None, target) for gate in gates if not self._is_blocked(gate)]
+            passed = [gate for gate in gates if not (negating and self.blockers(gate))]
+            return [Token(gate, None, target) for gate in passed]
         self._found = []
         for token in tokens:
             subject = self.subject(token, join.step)
@@ -42,8 +46,9 @@ class Inspector(Walker):
                 self.scan(token, join, subject)
         return self._found
 
-    def _is_blocked(self, gate: Token) -> bool:
+    def blockers(self, gate: Token) -> list[Token]:
+        """The matches of a negation's own conditions."""
         tokens = [gate]
         while tokens and (join := tokens[0].node.first_join) is not None:
             tokens = self._through(tokens, join)
-        return len(tokens) > 0
+        return tokens

@@ -84,6 +84,10 @@ class Preference:
         """Whether it acts once, on the other preferences, instead of joining them."""
         return self.kind == REJECT and self.o_supported
 
+    def is_clone_of(self, other: Preference) -> bool:
+        """Whether it is the other, or took over from it as a result went up the stack."""
+        return other is self or (other.clone is not None and self.is_clone_of(other.clone))
+
     def is_superseded(self) -> bool:
         """Whether a clone, or an older chunk, does all that it would."""
         clone = self.clone
@@ -119,6 +123,8 @@ class Instantiation:
         self.next_match: Instantiation | None = None
         # A justification's negated conditions.
         self.negations: list[Gate] | None = None
+        # For a justification, the rule that returned its results.
+        self.summarizes: Production | None = None
         # What chunking makes of it, where that does not follow from its rule.
         self.basis: Basis | None = None
         # How many sources of elements had been replaced when it fired.

@@ -12,6 +12,7 @@ from soarlike.commands.session import Session
 from soarlike.commands.tracer import Tracer
 from soarlike.decide.cooling import Hierarchy, Task
 from soarlike.decide.goals import Goal
+from soarlike.explain.recorder import Recorder
 from soarlike.kernel.chunker import Chunker, Recording
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.deciding import Decider
@@ -70,7 +71,7 @@ FIELDS: dict[type, str] = {
     Proposal: "source dependent",
     Preference: _PREFERENCE,
     Selection: f"{_PREFERENCE} reasons",
-    Instantiation: "level o_supported basis fired_at in_dependency_set",
+    Instantiation: "level o_supported summarizes basis fired_at in_dependency_set",
     Basis: "matches negations states copied tested_quiescence tested_local_negation ancestor "
     "generation",
     InputObject: "attributes",
@@ -103,6 +104,7 @@ FIELDS: dict[type, str] = {
     Elaborator: "paused_after",
     Runs: "_postponed _top_name top_outcome is_due",
     Session: "aliases sources multi_valued world",
+    Recorder: "is_asked",
     Tracer: "level is_asked detail learning watched",
 }
 
@@ -133,6 +135,7 @@ def parts(session: Session) -> Iterator[tuple[str, object]]:
         "runs": kernel.runs,
         "commands": session,
         "trace": session.tracer,
+        "why": session.tracer.recorder,
     }.items()
     yield from settings(session).items()
     for experience in kernel.learner.experiences:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from soarlike.decide import goals
 from soarlike.decide.semantics import NO_IMPASSE
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.kernel.cycle import Kernel
-from soarlike.memory.elements import Identifier, Proposal
+from soarlike.kernel.looking import leaving_no_mark, proposals
+from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import ACCEPTABLE, REQUIRE
 from soarlike.memory.symbols import Symbol
 from soarlike.views.display import show
@@ -96,25 +96,6 @@ class Decision(NamedTuple):
         return show("decision", self)
 
 
-@contextmanager
-def leaving_no_mark(kernel: Kernel, within: list[goals.Goal] | None = None) -> Iterator[None]:
-    """Put back the workings of a decision, which may be under way, after a look at preferences."""
-    tables = kernel.tables
-    look_up = tables.rules, tables.valued, tables.marks
-    workings = [
-        (it, (it.kinds, it.used, it.total, it.numbers, it.is_learned, it.weight))
-        for goal in within or kernel.stack.goals()
-        for it in _proposals(goal)
-    ]
-    tables.rules, tables.valued, tables.marks = [], [], 0
-    try:
-        yield
-    finally:
-        tables.rules, tables.valued, tables.marks = look_up
-        for it, before in workings:
-            it.kinds, it.used, it.total, it.numbers, it.is_learned, it.weight = before
-
-
 def read_goals(kernel: Kernel) -> Rows[Goal]:
     return Rows(_goal(kernel, goal) for goal in kernel.stack.goals())
 
@@ -126,7 +107,7 @@ def _goal(kernel: Kernel, goal: goals.Goal) -> Goal:
         level=goal.level,
         name=declared_name(goal),
         impasse=_impasse_name(goal.impasse),
-        operator=None if operator is None else _label(operator),
+        operator=None if operator is None else goals.label(operator),
         operator_id=None if operator is None else plain(operator),
         value=None if operator is None else goal.value,
         temperature=kernel.hierarchy.temperature(goal.task),
@@ -161,7 +142,7 @@ def read_decision(
             state=Id(goal.state.text()),
             level=goal.level,
             goal=declared_name(goal),
-            operator=None if selected is None else _label(selected),
+            operator=None if selected is None else goals.label(selected),
             impasse=_impasse_name(impasse),
             policy="greedy" if exploration.greedy else exploration.policy.show(),
             temperature=temperature,
@@ -183,27 +164,18 @@ def _candidates(
     chances = dict.fromkeys(eligible, 0.0)
     if impasse == NO_IMPASSE:
         chances.update(zip(eligible, kernel.decider.chances(goal, eligible), strict=True))
-    for it in reversed(_proposals(goal)):
+    for it in reversed(proposals(goal)):
         if it.kinds & (ACCEPTABLE | REQUIRE):
             yield Candidate(
                 id=plain(it.value),
-                name=_name(it.value),
-                operator=_label(it.value),
+                name=goals.plain_name(it.value),
+                operator=goals.label(it.value),
                 value=kernel.exploration.value(it),
                 probability=chances.get(it, 0.0),
                 eligible=it in chances,
                 selected=it.value is selected,
                 rl_rules=tuple(rule.name for rule in kernel.decider.rules_for(it)),
             )
-
-
-def _proposals(goal: goals.Goal) -> list[Proposal]:
-    proposals = []
-    wme = goal.proposals.first
-    while isinstance(wme, Proposal):
-        proposals.append(wme)
-        wme = wme.next
-    return proposals
 
 
 def _find_goal(kernel: Kernel, state: str) -> goals.Goal:
@@ -218,18 +190,3 @@ def _find_goal(kernel: Kernel, state: str) -> goals.Goal:
 
 def _impasse_name(impasse: int) -> str | None:
     return None if impasse == NO_IMPASSE else " ".join(goals.IMPASSES[impasse][:2])
-
-
-def _constants(operator: Symbol) -> list[tuple[str, str]]:
-    wmes = operator.elements() if isinstance(operator, Identifier) else []
-    constants = [it for it in wmes if not isinstance(it.value, Identifier)]
-    return sorted((it.attribute.text(), str(it.value.value)) for it in constants)
-
-
-def _name(operator: Symbol) -> str:
-    return " ".join(value for attribute, value in _constants(operator) if attribute == "name")
-
-
-def _label(operator: Symbol) -> str:
-    others = [f"{key}={value}" for key, value in _constants(operator) if key != "name"]
-    return " ".join([_name(operator) or operator.text(), *others])

@@ -1,0 +1,100 @@
+"""The commands why, why-not and why-value."""
+
+from __future__ import annotations
+
+from soarlike.commands.arguments import Arguments
+from soarlike.commands.loading import find_rule
+from soarlike.commands.session import Session
+from soarlike.commands.symbols import find_identifier, find_pattern, find_timetag, names_identifier
+from soarlike.errors import CommandError, did_you_mean
+from soarlike.explain import absences, decisions, support, values
+from soarlike.language.script import Word
+from soarlike.memory.elements import Identifier
+
+_MOST_ELEMENTS = 10
+
+
+def why(session: Session, arguments: Arguments) -> None:
+    """why [STATE | OPERATOR | TIMETAG | ID ^ATTRIBUTE [VALUE] | on | off]: Explain.
+
+    Alone it explains the last decision or impasse. For a state it explains what is decided there,
+    and for an element its support, back to the input. After `why on`, every decision and update
+    is recorded as it is made.
+    """
+    kernel, recorder = session.kernel, session.tracer.recorder
+    words = arguments.rest()
+    text = " ".join(word.text for word in words)
+    if text in ("on", "off"):
+        recorder.is_asked = text == "on"
+    elif not words:
+        session.console.lines(decisions.last_decision(kernel, recorder.last()))
+    elif text.isdecimal():
+        session.console.lines(support.support(find_timetag(session, text, words[0].place)))
+    elif names_identifier(text):
+        session.console.lines(_identifier(session, find_identifier(session, text, words[0].place)))
+    else:
+        session.console.lines(_elements(session, text, words[0]))
+
+
+def _identifier(session: Session, it: Identifier) -> list[str]:
+    kernel, recorded = session.kernel, session.tracer.recorder.last()
+    for goal in kernel.stack.goals():
+        is_selected = goal.selection is not None and goal.selection.value is it
+        if is_selected or goal.state is it:
+            accounts = [decisions.present(kernel, goal, goal.selection is not None)]
+            if recorded is not None and recorded.goal is goal and recorded.chosen is not None:
+                accounts = [recorded]
+            if goal.selection is not None and goal.child is not None and not is_selected:
+                accounts.append(decisions.present(kernel, goal))
+            return [line for each in accounts for line in decisions.describe(kernel, each)]
+    assert it.anchor is not None
+    return support.support(it.anchor)
+
+
+def _elements(session: Session, text: str, word: Word) -> list[str]:
+    inside = text.removeprefix("(").removesuffix(")").strip()
+    if "^" not in inside:
+        hint = (
+            "Name an element, as in `why S1 ^colour red`. For a rule or an operator, try why-not."
+        )
+        raise CommandError(f"why does not know what {text} is", word.place, hint)
+    subject, _, rest = inside.partition("^")
+    pattern = f"({inside}{' *' * (len(rest.split()) == 1)})"
+    wmes = find_pattern(session, pattern, word.place)
+    if not wmes and not pattern.endswith("+)"):
+        wmes = find_pattern(session, pattern[:-1] + " +)", word.place)
+    if not wmes:
+        others = find_pattern(session, f"({subject} ^* *)", word.place)
+        near = did_you_mean(
+            rest.strip(), [f"{it.attribute.text()} {it.value.text()}" for it in others]
+        )
+        hint = f"{near.partition('Known')[0]} `why-not RULE` shows what stops a rule that makes it."
+        raise CommandError(f"({inside}) is not in working memory", word.place, hint.strip())
+    lines = [line for wme in wmes[:_MOST_ELEMENTS] for line in support.support(wme)]
+    return lines + [f"And {len(wmes) - _MOST_ELEMENTS} more."] * (len(wmes) > _MOST_ELEMENTS)
+
+
+def why_not(session: Session, arguments: Arguments) -> None:
+    """why-not RULE | OPERATOR: Show the first condition that fails, and what is nearest to it.
+
+    For an operator's name or identifier, show why it is not proposed or not selected.
+    """
+    word = arguments.take("a rule or an operator")
+    kernel = session.kernel
+    if word.text.strip("|") in kernel.rules.by_name:
+        session.console.lines(absences.rule_absent(kernel, find_rule(session, word)))
+    else:
+        session.console.lines(absences.operator_absent(kernel, word.text))
+
+
+def why_value(session: Session, arguments: Arguments) -> None:
+    """why-value RULE: Show an RL rule's last update, and where its reward came from."""
+    word = arguments.take("an RL rule")
+    rule = find_rule(session, word)
+    if not rule.plan.is_rl:
+        hint = "An RL rule has one action, of the form (<s> ^operator <o> = 0.5)."
+        if rule.plan.is_template:
+            hint = "It is a template. `print --rl` lists the rules that it has made."
+        raise CommandError(f"{rule.name} is not an RL rule", word.place, hint)
+    lesson = session.tracer.recorder.lessons.get(rule)
+    session.console.lines(values.last_update(session.kernel, rule, lesson))

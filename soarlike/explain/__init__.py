@@ -1,0 +1,1 @@
+"""Answers to why and why-not, as lines of text."""

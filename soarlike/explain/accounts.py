@@ -1,0 +1,142 @@
+"""An account of one decision: each preference, each filter, and the numbers of the draw."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from soarlike.decide.goals import Goal
+from soarlike.decide.semantics import NO_IMPASSE, Trail
+from soarlike.explain import wording
+from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.looking import leaving_no_mark, proposals
+from soarlike.memory.elements import Proposal
+from soarlike.memory.preferences import (
+    ACCEPTABLE,
+    BEST,
+    BETTER,
+    INDIFFERENT,
+    MARKS,
+    NUMERIC,
+    PROHIBIT,
+    REJECT,
+    REQUIRE,
+    WORSE,
+    WORST,
+    Preference,
+)
+from soarlike.memory.symbols import Symbol
+
+
+class Entry(NamedTuple):
+    """A proposed operator. A preference is a mark and the rule behind it."""
+
+    operator: Symbol
+    title: str
+    preferences: list[tuple[str, str]]
+    # Why it is out of the running, if it is.
+    removal: str
+    is_indifferent: bool
+    value: float
+    chance: float
+
+
+class Account(NamedTuple):
+    goal: Goal
+    number: int
+    # What the preferences come to, or the impasse that the decision made.
+    impasse: int
+    chosen: Symbol | None
+    entries: list[Entry]
+    # How an operator is drawn, in words.
+    draw: str
+    is_recorded: bool
+
+    def survivors(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.removal]
+
+
+def account(kernel: Kernel, goal: Goal, impasse: int, chosen: Symbol | None, at: int) -> Account:
+    """With `at`, the number of a decision that is being made. With 0, as things stand now.
+
+    An `impasse` of -1 stands for whatever the preferences come to.
+    """
+    trail: Trail = []
+    with leaving_no_mark(kernel, [goal]):
+        outcome = kernel.decider.preview(goal, trail)
+        running = outcome.candidates
+        chances = dict.fromkeys(running, 0.0)
+        draw = ""
+        if outcome.impasse == NO_IMPASSE:
+            chances.update(zip(running, kernel.decider.chances(goal, running), strict=True))
+            draw = _draw(kernel, kernel.decider.temperature_now(goal, running))
+        proposed = [it for it in proposals(goal)[::-1] if it.kinds & (ACCEPTABLE | REQUIRE)]
+        entries = [
+            Entry(
+                it.value,
+                wording.operator(it.value),
+                _preferences(kernel, it),
+                "" if it in chances else _removal(it, trail, proposed),
+                it.kinds & (INDIFFERENT | NUMERIC) != 0,
+                kernel.exploration.value(it),
+                chances.get(it, 0.0),
+            )
+            for it in proposed
+        ]
+    impasse = outcome.impasse if impasse < 0 else impasse
+    return Account(goal, at, impasse, chosen, entries, draw, at > 0)
+
+
+def _preferences(kernel: Kernel, proposal: Proposal) -> list[tuple[str, str]]:
+    rules = kernel.decider.rules_for(proposal)
+    oldest_first = proposal.preferences()[::-1]
+    rows = [
+        (f"{MARKS[it.kind]} {_referent(it)}".strip(), wording.maker(it))
+        for it in sorted(oldest_first, key=lambda it: it.kind)
+        if not it.instantiation or it.instantiation.production not in rules
+    ]
+    rows += [(f"= {wording.number(rule.value())}", f"{rule.name} (RL)") for rule in rules]
+    return list(dict.fromkeys(rows))
+
+
+def _referent(preference: Preference) -> str:
+    other = preference.referent
+    if other is None:
+        return ""
+    return wording.number(other.number) if other.is_number() else other.spelling()
+
+
+def _removal(proposal: Proposal, trail: Trail, proposed: list[Proposal]) -> str:
+    """What the filter that removed an operator had against it."""
+    kind, left = next((kind, left) for kind, left in trail if proposal not in left)
+    if kind in (REQUIRE, BEST):
+        names = wording.listing(it.value.spelling() for it in left)
+        return f"the {'best' if kind == BEST else 'require'} filter, which keeps {names}"
+    if kind == REJECT:
+        return "the " + ("prohibit" if proposal.kinds & PROHIBIT else "reject") + " filter"
+    if kind == WORST:
+        return "the worst filter: it is worst, and another is not"
+    betters = [it.referent for it in proposal.preferences() if it.kind == WORSE and it.referent]
+    betters += [
+        other.value
+        for other in proposed
+        if any(it.kind == BETTER and it.referent is proposal.value for it in other.preferences())
+    ]
+    rivals = {it.value for it in proposed if not it.kinds & (PROHIBIT | REJECT)}
+    names = wording.listing(it.spelling() for it in betters if it in rivals - {proposal.value})
+    return f"the better/worse filter: it is worse than {names}"
+
+
+def _draw(kernel: Kernel, temperature: float) -> str:
+    exploration = kernel.exploration
+    epsilon = wording.number(exploration.epsilon.parameter.value)
+    if exploration.greedy:
+        return "The highest value is taken."
+    return {
+        "boltzmann": f"Boltzmann selection at temperature {wording.number(temperature)}: "
+        "chances go as exp(value / temperature).",
+        "epsilon-greedy": f"Epsilon-greedy selection: the highest value, or with chance {epsilon} "
+        "any at random.",
+        "softmax": "Softmax selection: chances go as the positive values, and are even with none.",
+        "first": "The policy `first` takes the newest proposal.",
+        "last": "The policy `last` takes the oldest proposal.",
+    }[exploration.policy.show()]

@@ -1,0 +1,72 @@
+"""Finds the rules that propose an operator, and those that apply it."""
+
+from __future__ import annotations
+
+from soarlike.decide.goals import name_of
+from soarlike.kernel.cycle import Kernel
+from soarlike.language.rules import OPERATOR, Constant, Element, Expression, Make, Rule, equated
+from soarlike.match.production import I_SUPPORT, Production
+from soarlike.match.tokens import Token
+from soarlike.memory.preferences import FIRED, Preference
+
+_NAME = Constant("name")
+
+
+def proposed_names(rule: Rule) -> list[Expression]:
+    """For each operator that a rule proposes, what its ^name is, or else the operator itself."""
+    makes = [it for it in rule.actions if isinstance(it, Make)]
+    names = {it.subject: it.value for it in makes if it.attribute == _NAME and it.mark == "+"}
+    proposed = [it.value for it in makes if it.attribute == OPERATOR and it.mark in "+!"]
+    return [next((name for o, name in names.items() if o == it), it) for it in proposed]
+
+
+def proposers(kernel: Kernel, name: str | None) -> list[Production]:
+    """The rules that propose an operator of this name, or else those that take it from memory."""
+    rules = [it for it in kernel.rules.by_name.values() if not it.plan.is_rl]
+    names = {it: proposed_names(it.plan.shape.rule) for it in rules}
+    if name is None:
+        return [it for it in rules if names[it]]
+    return [it for it in rules if Constant(name) in names[it]] or [
+        it for it in rules if any(not isinstance(each, Constant) for each in names[it])
+    ]
+
+
+def appliers(kernel: Kernel, selection: Preference) -> dict[Production, bool]:
+    """The rules that apply the selected operator, each with whether it has fired."""
+    name = Constant(name_of(selection.value))
+    found = {
+        it: it.firings > 0
+        for it in kernel.rules.by_name.values()
+        if it.plan.support != I_SUPPORT and _tests_selected(it.rule(), name)
+    }
+    tokens: list[Token] = []
+    token = None if selection.wme is None else selection.wme.first_token
+    while token is not None:
+        tokens.append(token)
+        token = token.next_on_wme
+    for token in tokens:
+        match = token.first_match
+        while match is not None:
+            if match.production is not None and match.o_supported and match.status == FIRED:
+                found[match.production] = True
+            match = match.next_match
+        child = token.first_child
+        while child is not None:
+            tokens.append(child)
+            child = child.next_sibling
+    return found
+
+
+def _tests_selected(rule: Rule, name: Constant) -> bool:
+    tested = [it for it in rule.conditions if isinstance(it, Element)]
+    selected = [
+        term
+        for it in tested
+        if OPERATOR in equated(it.attribute) and not it.acceptable
+        for term in equated(it.value)
+    ]
+    return any(
+        it.subject in selected and _NAME in equated(it.attribute) and name in test.operands
+        for it in tested
+        for test in it.value
+    )

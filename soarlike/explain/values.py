@@ -1,0 +1,100 @@
+"""why-value: an RL rule's last update, with the numbers in its formula."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from soarlike.explain import wording
+from soarlike.explain.wording import number
+from soarlike.kernel.cycle import Kernel
+from soarlike.learn.update import Change, Receipt
+from soarlike.match.production import Production
+
+
+class Lesson(NamedTuple):
+    change: Change
+    decisions: int
+    after: float
+    updates: int
+
+
+def last_update(kernel: Kernel, rule: Production, lesson: Lesson | None) -> list[str]:
+    times = {0: "has never been updated", 1: "has been updated once"}
+    head = f"{rule.name} has the value {number(rule.value())}, and "
+    head += times.get(rule.updates, f"has been updated {rule.updates} times") + "."
+    if not rule.updates and not kernel.learner.settings.learning.on:
+        return [head, "Learning is off. `rl --set learning on` turns it on."]
+    if not rule.updates:
+        return [head, "It is, once its operator has been selected and RL rules value a later one."]
+    if lesson is None or lesson.updates != rule.updates:
+        return [head, "Its last update was not recorded. Give `why on`, and run again."]
+    change = lesson.change
+    target = change.target
+    future = target.next_value
+    gained = target.reward + (0.0 if future is None else target.discount * future)
+    names = "reward + discount * next value - estimate"
+    terms = f"{number(target.reward)} + {number(target.discount)} * {_signed(future or 0.0)}"
+    if future is None:
+        names, terms = "reward - the reward that was expected", number(target.reward)
+    return [
+        head,
+        f"The last was in {target.goal.state.text()}, after decision {lesson.decisions}:",
+        f"  error = {names}",
+        f"        = {terms} - {_signed(gained - target.error)} = {number(target.error)}",
+        "  value = old value + learning rate * eligibility * error",
+        f"        = {number(change.old_value)} + {number(change.learning_rate)} * "
+        f"{number(change.eligibility)} * {_signed(target.error)} = {number(lesson.after)}",
+        *_rewards(target.receipts, target.reward),
+        _next_value(kernel, change),
+        _share(change),
+    ]
+
+
+def _signed(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def _rewards(receipts: tuple[Receipt, ...], total: float) -> list[str]:
+    rows = [
+        (number(it.amount), f"from {it.rule}", f"on the reward link of {it.state}", _note(it))
+        for it in receipts
+    ]
+    unseen = total - sum(it.amount * it.discount for it in receipts)
+    if abs(unseen) > 1e-9 * (1 + abs(total)):
+        rows.append((number(unseen), "from before recording began", "", ""))
+    if len(rows) > _MOST_REWARDS:
+        rows[_MOST_REWARDS:] = [("", f"and {len(rows) - _MOST_REWARDS} more", "", "")]
+    return ["The reward came from:", *wording.table(rows)] if rows else ["There was no reward."]
+
+
+_MOST_REWARDS = 12
+
+
+def _note(receipt: Receipt) -> str:
+    notes = [f"of the kind {receipt.kind}"] * bool(receipt.kind)
+    notes += [f"discounted by {number(receipt.discount)}"] * (receipt.discount != 1)
+    return ", ".join(notes)
+
+
+def _next_value(kernel: Kernel, change: Change) -> str:
+    target = change.target
+    if target.next_value is None:
+        return "The substate was removed, so there is no next value and only the reward counts."
+    if change.rule.plan.is_value:
+        return "The next value is what the subgoal expects to earn, or 0 if there is none."
+    if target.is_last:
+        return "The next value is 0, since the episode or the goal had ended."
+    if kernel.learner.settings.policy.show() == "sarsa":
+        return "The next value is that of the operator selected next (Sarsa)."
+    return "The next value is that of the best operator on offer next (Q-learning)."
+
+
+def _share(change: Change) -> str:
+    rules = change.target.rules
+    if change.rule not in rules:
+        names = wording.listing(it.name for it in rules)
+        return f"The estimate is that of {names}. This rule's eligibility is left from earlier."
+    others = [it.name for it in rules if it is not change.rule]
+    if others:
+        return f"The estimate is its sum with {wording.listing(others)}, which share the update."
+    return "The estimate is its own old value."
