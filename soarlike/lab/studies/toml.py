@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,5 +121,13 @@ def read_toml(path: Path) -> Table:
         if found := re.match(r"line (\d+), column (\d+)", where):
             above = source.text.split("\n")[: int(found[1]) - 1]
             offset = sum(len(line) + 1 for line in above) + int(found[2]) - 1
-        place = Place(source, offset, offset + 1)
-        raise CommandError(f"this is not TOML: {problem or error}", place) from None
+        place, hint = Place(source, offset, offset + 1), _stray(source.text[offset : offset + 1])
+        raise CommandError(f"this is not TOML: {problem or error}", place, hint) from None
+
+
+def _stray(character: str) -> str:
+    """Name what a word processor or a web page leaves, which can look just like ASCII."""
+    if character.isascii():
+        return ""
+    name = unicodedata.name(character, "unnamed character").lower()
+    return f"That is U+{ord(character):04X}, {name}. Outside quotes, TOML takes only ASCII."
