@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -32,6 +33,22 @@ FORMAT = 1
 TEMPERATURE_POINTS = 1000
 
 Schedule = Callable[[GoalRun], float]
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _source_digest() -> str:
+    """A digest of soarlike's own code, less the parts that only present what a run has stored."""
+    package = Path(soarlike.__file__).parent
+    paths = {it.relative_to(package).as_posix(): it for it in package.rglob("[!.]*.py")}
+    acting = [name for name in paths if not name.startswith(("cli/", "lab/reports/"))]
+    return digest({name: paths[name].read_text(encoding="utf-8") for name in acting})
+
+
+# Taken at import, so that it describes the code that is running even if a file is edited later.
+SOURCE = _source_digest()
 
 
 @dataclass(frozen=True)
@@ -63,12 +80,12 @@ class Trial:
     settings: Settings
     evaluation: Evaluation
     seed: int
-    version: str = soarlike.__version__
+    source: str = SOURCE
 
     def recipe(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "soarlike": self.version,
+            "soarlike": self.source,
             "rules": [digest(text) for text in self.setup.files.texts.values()],
             "commands": self.setup.commands,
             "settings": list(self.settings.items()),
@@ -96,15 +113,12 @@ class Record:
     temperatures: NDArray[np.float64]
 
 
-def digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
-
-
 def attempt(trial: Trial) -> tuple[str, Record | str]:
     """The trial's fingerprint, with its record or else what went wrong."""
     try:
-        if trial.version != soarlike.__version__:
-            raise RunError(f"a worker has soarlike {soarlike.__version__}, not {trial.version}")
+        if trial.source != SOURCE:
+            version = soarlike.__version__
+            raise RunError(f"a worker's soarlike ({version}) is not the code that began the study")
         setup = trial.setup.fresh()
         with closing(build_world(setup.world, setup.worlds)) as world:
             return trial.fingerprint, _run(replace(trial, setup=setup), world)
