@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +11,7 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from soarlike.errors import CommandError, did_you_mean
-from soarlike.lab.link import World, WorldFactory
+from soarlike.lab.link import World, WorldFactory, make_world
 from soarlike.worlds import BUNDLED
 
 
@@ -32,27 +31,18 @@ def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFac
         known = [*own, *BUNDLED]
         hint = did_you_mean(name, [*known, *gymnasium.registry]) or did_you_mean(name, known)
         raise CommandError(f"there is no world called {name}", hint=hint)
+    make_world(name).close()  # which says why, if Gymnasium cannot make it
     # A worker's registry lacks what the user has added to this one, so the entry itself travels.
+    # Its creator goes as code, not by name, so that a run's fingerprint covers it.
     spec = gymnasium.registry[name]
-    with _explained(spec):
-        entry = spec.entry_point
-        creator = load_env_creator(entry) if isinstance(entry, str) else entry
+    entry = spec.entry_point
+    creator = load_env_creator(entry) if isinstance(entry, str) else entry
     return {name: partial(_make_registered, spec, creator)}
 
 
 def build_world(name: str, found: Mapping[str, WorldFactory]) -> World:
-    return (found[name] if found else BUNDLED[name])()
+    return found[name]() if found else make_world(name)
 
 
 def _make_registered(spec: EnvSpec, creator: Any) -> World:
-    """The creator is given as code, not by name, so that a run's fingerprint covers it."""
-    with _explained(spec):
-        return gymnasium.make(replace(spec, entry_point=creator))
-
-
-@contextmanager
-def _explained(spec: EnvSpec) -> Iterator[None]:
-    try:
-        yield
-    except (gymnasium.error.Error, ImportError) as error:
-        raise CommandError(f"Gymnasium cannot make {spec.id}: {error}") from None
+    return gymnasium.make(replace(spec, entry_point=creator))
