@@ -112,10 +112,12 @@ def _print_results(results: Results) -> None:
     summary = results.summary
     arms, is_checked = summary["arms"], summary["evaluation"]["check_every"] is not None
     rows = [["arm", "runs", "score", "95% interval", "difference", "optimal", "first optimal"]]
+    digits = say.digits(summary["scoring"])
     for name, arm in arms.items():
         against = arm["difference"] and arm["difference"]["score"]
-        difference = say.mean(against, sign="+") + " *"[say.excludes_zero(against)]
-        rows.append([name, str(arm["runs"]), say.mean(arm["score"]), say.interval(arm["score"])])
+        difference = say.mean(against, digits, "+") + " *"[say.excludes_zero(against)]
+        score = say.mean(arm["score"], digits), say.interval(arm["score"], digits)
+        rows.append([name, str(arm["runs"]), *score])
         rows[-1] += [difference if arm["difference"] else "baseline", say.optimal(arm)]
         rows[-1].append(say.first_optimal(arm) if is_checked else "")
     columns = [it for it in zip(*rows, strict=True) if set(it[1:]) - {"", say.NOTHING}]

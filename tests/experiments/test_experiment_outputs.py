@@ -39,6 +39,20 @@ def test_a_curve_is_a_moving_average_of_reward_per_step(run, rows, corridor):
         assert float(row["score"]) == pytest.approx(fmean(scores[end - 200 : end]), abs=1e-6)
 
 
+def test_a_score_can_be_the_return_of_the_last_episodes_of_training(run, rows, corridor):
+    agent = soarlike.Agent(0)
+    agent.source("study/walker.soar")
+    returns = train(agent, corridor(), 20).returns
+    run(runs=1)
+    results = run(top="score = { per = 'episode', last = 15 }", runs=1)
+    arm = results.summary["arms"]["a"]
+    assert results.reused == 1
+    assert arm["score"]["mean"] == pytest.approx(fmean(returns[5:]))
+    assert (arm["every_start_score"]["mean"], arm["optimum"]) == (3, None)
+    assert float(rows(results, "curves.csv")[0]["score"]) == fmean(returns[:2])
+    assert "the last 15 episodes of training" in results.report.read_text(encoding="utf-8")
+
+
 def test_a_sweep_is_ranked_and_shown_by_its_best(run, rows):
     results = run("[arms.a]\ngrid = { learning-rate = [0, 1] }\n[arms.b]", "baseline = 'b'")
     assert json.loads((results.folder / "summary.json").read_bytes()) == results.summary

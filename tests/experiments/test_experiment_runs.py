@@ -8,7 +8,7 @@ import gymnasium
 import pytest
 
 import soarlike
-from soarlike import CommandError
+from soarlike import CommandError, bundled
 from soarlike.lab.evaluation import Examiner
 from soarlike.lab.link import make_world
 from soarlike.lab.training import practise, train
@@ -63,6 +63,28 @@ def test_more_runs_and_arms_reuse_the_rest(run):
 def test_a_changed_study_reuses_nothing(run, top):
     run()
     assert run(top=top).reused == 0
+
+
+def test_a_change_to_soarlikes_learning_reuses_nothing_and_one_to_its_reports_all(write, python):
+    package = Path(soarlike.__file__).parent
+    shutil.copytree(package, "soarlike", ignore=shutil.ignore_patterns("__pycache__"))
+    for library in package.parent.glob("*__mypyc*"):
+        shutil.copy(library, ".")
+    shutil.copytree(bundled.folder("rules"), "rules")
+    code = f"""
+import sys; sys.path.insert(0, ".")
+from soarlike.lab.studies import planning, reader
+design = reader.read_experiment({str(write(top="world = 'FrozenLake-v1'"))!r})
+print(planning.plan_arm(design, design.arms[0], {{}}, {{}}).trials[0][0].fingerprint)"""
+
+    def fingerprint_after_editing(name):
+        with Path("soarlike", name).open("a", encoding="utf-8") as file:
+            file.write("EDITED = True\n")
+        return python("-c", code).stdout
+
+    first = python("-c", code).stdout
+    assert fingerprint_after_editing("lab/reports/curves.py") == first
+    assert fingerprint_after_editing("lab/link.py") not in ("", first)
 
 
 def test_a_changed_rule_file_reuses_nothing_and_a_moved_one_everything(run):

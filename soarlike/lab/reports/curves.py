@@ -17,7 +17,7 @@ from soarlike.lab.reports.findings import Curves, Finding
 _BARS = 10
 
 
-def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figure | None:
+def learning_plot(findings: Sequence[Finding], title: str, window: int, unit: str) -> Figure | None:
     """The whole of learning, above a closer view of where the curves end."""
     drawn = [(index, it, it.curves) for index, it in enumerate(findings) if it.curves]
     if not drawn:
@@ -29,8 +29,9 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figur
     ends = [mean[len(mean) * 4 // 5 :] for mean in means]
     top = max([*(end.max() for end in ends), *known.values()])
     span = top - min(mean.min() for mean in means)
-    bottom = min((end.min() for end in ends if top - end.min() < span / 3), default=top)
-    rows = 2 if bottom < top else 1
+    close = [end.min() for end in ends if top - end.min() < span / 3]
+    bottom = min(close, default=top)
+    rows = 2 if bottom < top and len(close) >= min(2, len(drawn)) else 1
 
     legend_rows = math.ceil((len(drawn) + len(known)) / 3)
     figure = Figure(figsize=(WIDTH, 1.6 + 2.7 * rows + 0.25 * legend_rows))
@@ -46,8 +47,8 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int) -> Figur
         for world, optimum in known.items():
             line = axes.axhline(optimum, color=INK, linestyle="--", lw=1)
             where = f" of {world}" if len(optima) > 1 else ""
-            legend.append((line, f"optimum{where}, {optimum:.3f}"))
-        axes.set_ylabel("reward per step")
+            legend.append((line, f"optimum{where}, {round(optimum, 3):g}"))
+        axes.set_ylabel(unit)
     runs = max(len(curves.seeds) for _, _, curves in drawn)
     average = f"moving average over {window} episode{'s' * (window > 1)}"
     panels[0].set_title(f"Mean of {runs} run{'s' * (runs > 1)}, {average}; bars span the runs")

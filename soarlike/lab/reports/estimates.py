@@ -13,10 +13,11 @@ CONFIDENCE = 0.95
 
 
 class Estimate(TypedDict):
-    """`low` and `high` bound the mean. One run gives no bounds."""
+    """`low` and `high` bound the mean. One run gives no bounds, and no `sd`."""
 
     n: int
     mean: float
+    sd: float | None
     low: float | None
     high: float | None
     min: float
@@ -27,12 +28,13 @@ def estimate(values: Sequence[float]) -> Estimate | None:
     if not values:
         return None
     count, mean = len(values), float(statistics.mean(values))
-    low = high = None
+    sd = low = high = None
     if count > 1:
         quantile = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
-        margin = quantile * statistics.stdev(values) / math.sqrt(count)
+        sd = statistics.stdev(values)
+        margin = quantile * sd / math.sqrt(count)
         low, high = mean - margin, mean + margin
-    return Estimate(n=count, mean=mean, low=low, high=high, min=min(values), max=max(values))
+    return Estimate(n=count, mean=mean, sd=sd, low=low, high=high, min=min(values), max=max(values))
 
 
 def paired_difference(one: Mapping[int, float], other: Mapping[int, float]) -> Estimate | None:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soarlike.lab.reports.estimates import censored_median
-from soarlike.lab.studies.design import Settings
+from soarlike.lab.studies.design import Scoring, Settings
 from soarlike.lab.studies.planning import Plan
 from soarlike.lab.studies.store import Store
 from soarlike.lab.studies.trial import Record
@@ -74,20 +74,22 @@ def window_for(plans: Sequence[Plan]) -> int:
     return max(1, min(WINDOW, min(plan.arm.episodes for plan in plans) // 10))
 
 
-def gather(plan: Plan, store: Store, errors: Mapping[str, str], window: int) -> Finding:
+def gather(
+    plan: Plan, store: Store, errors: Mapping[str, str], window: int, scoring: Scoring
+) -> Finding:
     variants: list[Variant] = []
     for settings, trials in zip(plan.arm.variants, plan.trials, strict=True):
         variant = Variant(len(variants) + 1, settings, {}, {})
         for trial in trials:
             if record := store.load(trial.fingerprint):
-                variant.runs[trial.seed] = _measures(record, window, trial.fingerprint)
+                variant.runs[trial.seed] = _measures(record, window, scoring, trial.fingerprint)
             else:
                 variant.errors[trial.seed] = errors.get(trial.fingerprint, "its file has gone")
         variants.append(variant)
     ranking = sorted(variants, key=_rank)
     stored = {seed: store.load(run["fingerprint"]) for seed, run in ranking[0].runs.items()}
     records = {seed: record for seed, record in stored.items() if record}
-    return Finding(plan, ranking, _curves(records, window) if records else None)
+    return Finding(plan, ranking, _curves(records, window, scoring) if records else None)
 
 
 def _rank(variant: Variant) -> tuple[float, ...]:
@@ -102,16 +104,25 @@ def _rank(variant: Variant) -> tuple[float, ...]:
     )
 
 
-def _measures(record: Record, window: int, fingerprint: str) -> Measures:
-    facts, scores = record.facts, record.returns / record.steps
+def _scores(record: Record, scoring: Scoring) -> Array:
+    return record.returns / record.steps if scoring.per == "step" else record.returns
+
+
+def _measures(record: Record, window: int, scoring: Scoring, fingerprint: str) -> Measures:
+    facts, scores = record.facts, _scores(record, scoring)
     every, random = facts["every_start"] or {}, facts["random_starts"] or {}
-    late = {"score": fmean(scores[-window:]), "return": fmean(record.returns[-window:])}
-    headline = every or random or late
+    if scoring.per == "episode":
+        every, random = (it and it | {"score": it["return"]} for it in (every, random))
+    last = scoring.last or window
+    late = {"score": fmean(scores[-last:]), "return": fmean(record.returns[-last:])}
+    bases = {"every start": every, "random starts": random, "late training": late}
+    basis = "late training" if scoring.last else next(filter(bases.get, bases))
+    headline = bases[basis]
     share = every.get("optimal_share")
     return {
         "score": headline["score"],
         "return": headline["return"],
-        "scored_on": "every start" if every else "random starts" if random else "late training",
+        "scored_on": basis,
         "every_start_score": every.get("score"),
         "every_start_return": every.get("return"),
         "random_start_score": random.get("score"),
@@ -127,7 +138,7 @@ def _measures(record: Record, window: int, fingerprint: str) -> Measures:
     }
 
 
-def _curves(by_seed: Mapping[int, Record], window: int) -> Curves:
+def _curves(by_seed: Mapping[int, Record], window: int, scoring: Scoring) -> Curves:
     records = list(by_seed.values())
     first = records[0]
     count = len(first.steps)
@@ -140,7 +151,7 @@ def _curves(by_seed: Mapping[int, Record], window: int) -> Curves:
         return np.asarray((sums[:, episodes] - sums[:, episodes - window]) / window)
 
     averages = {
-        "score": averaged([it.returns / it.steps for it in records]),
+        "score": averaged([_scores(it, scoring) for it in records]),
         "return": averaged([it.returns for it in records]),
         "steps": averaged([it.steps for it in records]),
     }

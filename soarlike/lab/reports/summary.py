@@ -12,7 +12,7 @@ import soarlike
 from soarlike.lab.reports.estimates import CONFIDENCE, estimate, paired_difference
 from soarlike.lab.reports.findings import Finding, Variant
 from soarlike.lab.studies.design import Design, overlay
-from soarlike.lab.studies.trial import FORMAT, digest
+from soarlike.lab.studies.trial import FORMAT, SOURCE, digest
 
 ESTIMATED = (
     "score",
@@ -38,10 +38,12 @@ def summarize(design: Design, findings: Sequence[Finding], window: int) -> dict[
         "seeds": list(design.seeds),
         "baseline": design.baseline,
         "evaluation": asdict(design.evaluation),
+        "scoring": {**asdict(design.scoring), "unit": design.scoring.unit},
         "window": window,
         "intervals": f"{CONFIDENCE:.0%}, Student's t; differences are paired by seed",
         "versions": {
             "soarlike": soarlike.__version__,
+            "source": SOURCE,
             "python": platform.python_version(),
             **{name: version(name) for name in _LIBRARIES},
         },

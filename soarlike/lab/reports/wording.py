@@ -10,6 +10,11 @@ from soarlike.lab.reports.estimates import Estimate
 NOTHING = "\N{EN DASH}"
 
 
+def digits(scoring: Mapping[str, Any]) -> int:
+    """The decimals that a score is given to."""
+    return 4 if scoring["per"] == "step" else 2
+
+
 def mean(estimate: Estimate | None, digits: int = 4, sign: str = "") -> str:
     return NOTHING if estimate is None else f"{estimate['mean']:{sign}z,.{digits}f}"
 

@@ -13,7 +13,7 @@ import jinja2
 from matplotlib.figure import Figure
 
 from soarlike.lab.reports import wording
-from soarlike.lab.reports.comparisons import score_plot, sweep_plot
+from soarlike.lab.reports.comparisons import grid_plot, score_plot, sweep_plot
 from soarlike.lab.reports.curves import learning_plot, temperature_plot
 from soarlike.lab.reports.drawing import house_style, rendered
 from soarlike.lab.reports.findings import Finding, gather, window_for
@@ -24,7 +24,7 @@ from soarlike.lab.studies.design import Design, spell
 from soarlike.lab.studies.planning import Plan
 from soarlike.lab.studies.store import OUR_TABLES, Store, write_atomically
 
-_OUR_PLOT = re.compile(r"(learning|scores|temperatures|(maps|sweep)-[\w-]+)\.(png|svg)")
+_OUR_PLOT = re.compile(r"(learning|scores|grids|temperatures|(maps|sweep)-[\w-]+)\.(png|svg)")
 
 
 def write_outputs(
@@ -32,7 +32,7 @@ def write_outputs(
 ) -> dict[str, Any]:
     """Returns the summary. The numbers go first, so that no fault in a plot can cost them."""
     window = window_for(plans)
-    findings = [gather(plan, store, errors, window) for plan in plans]
+    findings = [gather(plan, store, errors, window, design.scoring) for plan in plans]
     summary = summarize(design, findings, window)
     text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
     write_atomically(folder / "summary.json", text.encode(errors="replace"))
@@ -56,13 +56,15 @@ def _stems(names: Sequence[str]) -> dict[str, str]:
 def _figures(
     findings: Sequence[Finding], summary: Mapping[str, Any], stems: Mapping[str, str]
 ) -> Iterator[tuple[str, Figure | None]]:
-    yield "learning", learning_plot(findings, summary["title"], summary["window"])
+    unit = summary["scoring"]["unit"]
+    yield "learning", learning_plot(findings, summary["title"], summary["window"], unit)
     yield "scores", score_plot(findings, summary)
+    yield "grids", grid_plot(findings, unit)
     yield "temperatures", temperature_plot(findings)
     for finding in findings:
         stem = stems[finding.plan.arm.name]
         yield f"maps-{stem}", map_plot(finding)
-        yield f"sweep-{stem}", sweep_plot(finding)
+        yield f"sweep-{stem}", sweep_plot(finding, unit)
 
 
 def _write_plots(folder: Path, figures: Iterator[tuple[str, Figure | None]]) -> set[str]:

@@ -43,6 +43,22 @@ class Arm:
 
 
 @dataclass(frozen=True)
+class Scoring:
+    """What a report means by a score. No run depends on it.
+
+    `per` is "step" or "episode". With `last`, so many episodes of training take the place of the
+    greedy policy's.
+    """
+
+    per: str
+    last: int | None
+
+    @property
+    def unit(self) -> str:
+        return f"reward per {self.per}"
+
+
+@dataclass(frozen=True)
 class Design:
     name: str
     path: Path
@@ -52,6 +68,7 @@ class Design:
     seeds: range
     baseline: str
     evaluation: Evaluation
+    scoring: Scoring
     arms: tuple[Arm, ...]
     quick: bool
 

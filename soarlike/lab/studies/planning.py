@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from soarlike import bundled
 from soarlike.agent import Agent
 from soarlike.errors import CommandError, Place, SoarlikeError
-from soarlike.lab.link import Link, WorldFactory, offered
+from soarlike.lab.link import MAX_STEPS, Link, World, WorldFactory, offered
 from soarlike.lab.studies.design import Arm, Design, overlay
 from soarlike.lab.studies.identity import describe
 from soarlike.lab.studies.rulefiles import RuleFiles, enter
 from soarlike.lab.studies.trial import Schedule, Setup, Trial, digest
 from soarlike.lab.studies.worlds import build_world, find_world
 from soarlike.worlds.atlas import Atlas
+from soarlike.worlds.solving import toy_text_optimum
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def plan_arm(
         world = build_world(name, own_world)
         Link(agent, world)
     with world:
-        optimum, atlas = (it and it() for it in (offered(world, k) for k in ("optimum", "atlas")))
+        optimum, atlas = _optimum(world, design.scoring.per), _asked(world, "atlas")
         can_check = offered(world, "starts") and offered(world, "optimum_from")
     if design.evaluation.check_every and not can_check:
         hint = "Checks need a world with the methods starts() and optimum_from(start)."
@@ -65,6 +67,18 @@ def plan_arm(
         for variant in arm.variants
     ]
     return Plan(arm, setup, optimum, atlas, trials)
+
+
+def _optimum(world: World, per: str) -> float | None:
+    best = _asked(world, "optimum" if per == "step" else "optimal_return")
+    if best is None:
+        return None if per == "step" else toy_text_optimum(world, MAX_STEPS)
+    return float(best)
+
+
+def _asked(world: World, name: str) -> Any:
+    method = offered(world, name)
+    return method and method()
 
 
 def _checked_agent(arm: Arm, folder: Path, schedules: Mapping[str, Schedule]) -> Agent:

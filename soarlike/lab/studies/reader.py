@@ -9,7 +9,7 @@ from pathlib import Path
 from soarlike import bundled
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.evaluation import Evaluation
-from soarlike.lab.studies.design import Arm, Design, Settings, combinations, overlay, spell
+from soarlike.lab.studies.design import Arm, Design, Scoring, Settings, combinations, overlay, spell
 from soarlike.lab.studies.toml import Table, Value, read_toml
 
 RUNS = 30
@@ -18,7 +18,8 @@ QUICK_RUNS, QUICK_EPISODES, QUICK_SAMPLE, QUICK_EVALUATION = 2, 100, 2, 30
 
 _SHARED_KEYS = ("world", "agent", "episodes", "max-steps", "commands", "settings")
 _SWEEP_KEYS = ("grid", "sample", "points")
-_TOP_KEYS = ("title", "description", "runs", "first-seed", "baseline", "evaluate", "quick", "arms")
+_TOP_KEYS = ("title", "description", "runs", "first-seed", "baseline")
+_TABLES = ("evaluate", "score", "quick", "arms")
 _QUICK_KEYS = ("runs", "episodes", "sample", "evaluate")
 _EVALUATE_KEYS = ("episodes", "every-start", "max-steps", "check-every", "maps")
 
@@ -31,7 +32,7 @@ def read_experiment(
     name_or_path: str | os.PathLike[str], *, runs: int | None = None, quick: bool = False
 ) -> Design:
     path = _find(os.fspath(name_or_path))
-    top = read_toml(path).allow((*_TOP_KEYS, *_SHARED_KEYS, *_SWEEP_KEYS))
+    top = read_toml(path).allow((*_TOP_KEYS, *_TABLES, *_SHARED_KEYS, *_SWEEP_KEYS))
     count = top.count("runs", RUNS)
     evaluation = _evaluation(top.table("evaluate"), Evaluation())
 
@@ -66,6 +67,7 @@ def read_experiment(
         seeds=range(first, first + (runs or count)),
         baseline=baseline,
         evaluation=evaluation,
+        scoring=_scoring(top.table("score")),
         arms=tuple(_arm(top, name, small if quick else None) for name in arms.values),
         quick=quick,
     )
@@ -92,6 +94,13 @@ def _evaluation(table: Table, default: Evaluation) -> Evaluation:
         check_every=table.count("check-every", default.check_every, least=0) or None,
         maps=table.flag("maps", default.maps),
     )
+
+
+def _scoring(table: Table) -> Scoring:
+    per = table.allow(("per", "last")).get("per", str)
+    if per not in (None, "step", "episode"):
+        raise table.error("per", f'per takes "step" or "episode", not "{per}"')
+    return Scoring(per or "step", table.count("last", None))
 
 
 def _arm(top: Table, name: str, quick: Table | None) -> Arm:
