@@ -87,6 +87,13 @@ def test_a_users_text_stays_text(run, rows, capsys):
     assert [it.name for it in (results.folder / "plots").iterdir()] == ["mine.png"]
 
 
+def test_a_grid_of_two_settings_is_drawn_as_lines_and_a_sample_of_it_as_dots(run):
+    grid = "grid = { learning-rate = [0, 1], discount-rate = [0, 0.5, 1] }"
+    results = run("[arms.whole]\n[arms.part]\nsample = 5", grid, runs=1, plots=True)
+    plots = {it.stem for it in (results.folder / "plots").iterdir()}
+    assert plots == {"learning", "scores", "temperatures", "grids", "sweep-part"}
+
+
 def test_the_taxi_gets_maps(run):
     top = "world = 'taxi-infinite'\nagent = 'taxi-maxq'\nepisodes = 1\nmax-steps = 5"
     rest = "[arms.a]\n[evaluate]\nepisodes = 0\nevery-start = false"

@@ -14,7 +14,7 @@ from soarlike.lab.studies.reader import read_experiment
 
 @pytest.mark.parametrize(
     ("name", "optimum", "plot"),
-    [("cliff", -13, "learning"), ("traces", -13, "grids"), ("gifts", 6.2069, "maps-sarsa")],
+    [("cliff", -13, "learning"), ("traces", -13, "sweep-sarsa"), ("gifts", 6.2069, "maps-sarsa")],
 )
 def test_the_quick_version_runs_and_knows_the_optimum(name, optimum, plot):
     results = soarlike.run_experiment(name, quick=True, runs=1, jobs=1)
