@@ -21,13 +21,30 @@ app = typer.Typer(
 
 AgentName = Annotated[
     str,
-    typer.Argument(metavar="AGENT", help="A .soar file, or a bundled agent such as taxi-maxq."),
+    typer.Argument(
+        metavar="AGENT", help="A .soar file, a saved agent, or a bundled one such as tabular."
+    ),
 ]
+_WORLDS = "A bundled world such as taxi, a Gymnasium id, or module:factory."
 WorldName = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="taxi or taxi-infinite. By default, the agent's own."),
+    str | None, typer.Option(metavar="NAME", help=f"{_WORLDS} By default, the agent's own.")
 ]
-Seed = Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives the same run.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="S",
+        help="The same seed gives the same run. By default 0, or a saved agent's own generator.",
+    ),
+]
+MaxSteps = Annotated[
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help="Cut episodes short. By default the world does, or 1000."
+    ),
+]
+Masks = Annotated[bool, typer.Option(help="Heed the world's action masks.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -61,16 +78,17 @@ def run(
     decisions: Annotated[
         int | None, typer.Option(min=1, max=10**18, metavar="N", help="Stop after N decisions.")
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = None,
     trace: Annotated[
         int | None,
         typer.Option(min=0, max=5, metavar="L", help="1 shows decisions, 3 firings, 4 elements."),
     ] = None,
+    masks: Masks = True,
 ) -> None:
     """Run an agent and print what it writes. In a world, it plays one episode or N decisions."""
     from soarlike.cli.run import run_agent
 
-    run_agent(agent, world, decisions, seed, trace)
+    run_agent(agent, world, decisions, seed, trace, masks)
 
 
 @app.command()
@@ -78,17 +96,67 @@ def train(
     agent: AgentName,
     world: WorldName = None,
     episodes: Annotated[int, typer.Option(min=1, metavar="N", help="How long to train.")] = 50_000,
-    seed: Seed = 0,
+    seed: Seed = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Where the plot goes. By default, a new folder in runs/."),
+        typer.Option(metavar="DIR", help="For the agent and plot. By default, a new one in runs/."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    max_steps: MaxSteps = None,
+    masks: Masks = True,
+    as_json: AsJson = False,
 ) -> None:
-    """Train an agent, score its greedy policy from every start, and plot its learning."""
+    """Train an agent, save it, score its greedy policy, and plot its learning."""
+    from soarlike.cli.evaluate import Limits
     from soarlike.cli.train import train_agent
 
-    train_agent(agent, world, episodes, seed, out, as_json)
+    limits = Limits(max_steps, masks)
+    raise typer.Exit(train_agent(agent, world, episodes, seed, limits, out, as_json))
+
+
+@app.command()
+def evaluate(
+    agent: AgentName,
+    world: WorldName = None,
+    episodes: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="By default 100, or each start that the world lists."
+        ),
+    ] = None,
+    seed: Seed = None,
+    max_steps: MaxSteps = None,
+    masks: Masks = True,
+    as_json: AsJson = False,
+) -> None:
+    """Play greedily, with learning off, and print how well the agent did."""
+    from soarlike.cli.evaluate import Limits, evaluate_agent
+
+    evaluate_agent(agent, world, episodes, seed, Limits(max_steps, masks), as_json)
+
+
+@app.command()
+def export(
+    agent: AgentName,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where they go. By default they are printed."),
+    ] = None,
+) -> None:
+    """Write an agent's settings and rules, with what they have learned, as .soar text."""
+    from soarlike.cli.export import export_agent
+
+    export_agent(agent, out)
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file is NAME.soar.")],
+    world: Annotated[str, typer.Option(metavar="NAME", help=_WORLDS)],
+) -> None:
+    """Write a commented starter agent for a world's observations and actions."""
+    from soarlike.cli.new import write_starter
+
+    write_starter(name, world)
 
 
 @app.command()
@@ -124,9 +192,9 @@ def experiment(
 @app.command()
 def shell(
     agent: Annotated[
-        str | None, typer.Argument(metavar="[AGENT]", help="A file or bundled agent to load first.")
+        str | None, typer.Argument(metavar="[AGENT]", help="An agent to load first, as for run.")
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = None,
 ) -> None:
     """Read Soar commands from the keyboard or a pipe. `help` lists them."""
     from soarlike.cli.shell import Shell

@@ -3,29 +3,38 @@
 from __future__ import annotations
 
 import sys
+from typing import TYPE_CHECKING
 
 from soarlike.agent import Agent
 from soarlike.cli.loading import load_agent, warn
 from soarlike.errors import RunError
 
+if TYPE_CHECKING:
+    from soarlike.lab.link import Link
+
 
 def run_agent(
-    name: str, world: str | None, decisions: int | None, seed: int, trace: int | None
+    name: str,
+    world: str | None,
+    decisions: int | None,
+    seed: int | None,
+    trace: int | None,
+    masks: bool,
 ) -> None:
     agent = load_agent(name, seed, sys.stdout.write)
     if trace is not None:
         agent.command(f"trace {trace}")
-    world = world or agent.world
-    if world is not None:
-        _play(agent, world, decisions)
+    if world is not None or agent.world is not None:
+        from soarlike.cli.worlds import open_world
+        from soarlike.lab.link import Link
+
+        with open_world(world, agent, name) as opened:
+            _play(agent, Link(agent, opened, masks), decisions)
     elif (reason := agent.run(decisions)) and not agent.halted:
         warn(reason + "\n")
 
 
-def _play(agent: Agent, world: str, decisions: int | None) -> None:
-    from soarlike.lab.link import Link, make_world
-
-    link = Link(agent, make_world(world))
+def _play(agent: Agent, link: Link, decisions: int | None) -> None:
     number = 0
     while number == 0 or (decisions is not None and decisions > 0):
         number += 1

@@ -8,15 +8,17 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from soarlike.cli.gathering import gather
-from soarlike.cli.loading import warn
+from soarlike.cli.loading import is_saved, warn
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
+from soarlike.saving import container, reader
 
 EXITS = ("exit", "quit")
 # How many seconds a command has to heed Ctrl-C, before another one cuts it short.
@@ -42,8 +44,9 @@ class _StoppableSession(Session):
 
 
 class Shell:
-    def __init__(self, seed: int) -> None:
-        self._session = _StoppableSession(Kernel(seed), execute)
+    def __init__(self, seed: int | None) -> None:
+        self._seed = seed
+        self._session = _StoppableSession(Kernel(seed or 0), execute)
         self._session.console.sink = sys.stdout.write
         self._is_interactive = sys.stdin.isatty()
         self._failed = False
@@ -53,7 +56,9 @@ class Shell:
         if self._is_interactive:
             # Ctrl-C is a key while the prompt reads, and a signal at all other times.
             signal.signal(signal.SIGINT, self._session.stop)
-        if agent is not None:
+        if agent is not None and is_saved(agent):
+            self._restore(agent)
+        elif agent is not None:
             self._attempt(partial(load_file, self._session, agent))
         if self._is_interactive:
             self._converse()
@@ -63,6 +68,15 @@ class Shell:
         except UnicodeDecodeError:
             raise CommandError("the input is not UTF-8 text") from None
         return int(self._failed)
+
+    def _restore(self, path: str) -> None:
+        document = container.unpack(Path(path).read_bytes(), path)
+        try:
+            reader.read(self._session, document)
+        except Exception as error:
+            raise container.damaged(path) from error
+        if self._seed is not None:
+            self._session.kernel.random.seed(self._seed)
 
     def _converse(self) -> None:
         from soarlike.cli.prompt import entries

@@ -112,6 +112,10 @@ def initial_value(session: Session, arguments: Arguments) -> None:
 def world(session: Session, arguments: Arguments) -> None:
     """world [NAME]: Name the world that `soarlike run` and `soarlike train` use by default."""
     if arguments:
-        session.world = arguments.take("a name").text
+        word = arguments.take("a name")
+        if ":" in word.text:
+            hint = f"Rules import no Python. On the command line, give --world {word.text}."
+            raise CommandError("the name of a world cannot have a colon", word.place, hint)
+        session.world = word.text
     else:
         session.console.line(session.world or "none")

@@ -70,7 +70,7 @@ class Input:
             if value is not attribute.last:
                 attribute.last = attribute.name
                 self._assign(mirror.identifier, attribute, value, depth)
-                if isinstance(value, (str, int, float)):
+                if _cannot_change(value):
                     attribute.last = value
         if len(mirror.attributes) > len(items):
             for key, attribute in list(mirror.attributes.items()):
@@ -93,7 +93,9 @@ class Input:
         objects: list[Mapping[str, Any]] = []
         symbols: dict[Symbol, None] = {}
         for member in _members(value):
-            if isinstance(member, Mapping):
+            if isinstance(member, (str, int, float)):
+                symbols[self._constant(member, attribute.name.value)] = None
+            elif isinstance(member, Mapping):
                 objects.append(member)
             elif isinstance(member, (list, tuple)):
                 hint = "The values of one attribute have no order. Name the rows in a dictionary."
@@ -123,6 +125,8 @@ class Input:
             return symbols.string("true" if value else "false")
         if type(value) is int and -1_000_000_000 < value < 1_000_000_000:
             return symbols.integer(value)
+        if type(value) is float and -LARGEST < value < LARGEST:
+            return symbols.constant(value)
         if isinstance(value, Real):
             if not abs(value) < LARGEST:  # type: ignore[operator]
                 shown = "too large" if isinstance(value, Integral) else value
@@ -131,8 +135,19 @@ class Input:
         raise InputError(f"the input {key} cannot be a {type(value).__name__}", hint=_HINT)
 
 
+def _cannot_change(value: object) -> bool:
+    if not isinstance(value, tuple):
+        return isinstance(value, (str, int, float))
+    for member in value:
+        if not isinstance(member, (str, int, float)):
+            return False
+    return True
+
+
 def _members(value: Any) -> list[object]:
     """The values of a multi-valued attribute. A set's are sorted, so that runs repeat."""
+    if isinstance(value, (list, tuple)):
+        return list(value)
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars
         value = value.tolist()
     if isinstance(value, (set, frozenset)):

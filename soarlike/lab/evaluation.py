@@ -32,10 +32,12 @@ class Evaluation:
 
 
 class Examiner:
-    def __init__(self, agent: Agent, world: World, seed: int, max_steps: int) -> None:
+    def __init__(
+        self, agent: Agent, world: World, seed: int, max_steps: int, masks: bool = True
+    ) -> None:
         self._agent = agent
         self._world = world
-        self._link = Link(agent, world)
+        self._link = Link(agent, world, masks)
         self._seed = seed
         self._max_steps = max_steps
         starts = offered(world, "starts")

@@ -92,7 +92,7 @@ class Link:
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
                 episode = Episode(total, steps, agent.decisions - first)
-                agent.end_episode(inputs, truncated=not terminated)
+                self._end(inputs, terminated)
                 return episode
 
     def probe(self, start: object) -> tuple[str, list[Choice]]:
@@ -101,7 +101,7 @@ class Link:
         name, action = self._choose(self._begin(start))
         choices = agent.choices
         observation, reward, terminated, _, info = self._world.step(action)
-        agent.end_episode(self._inputs(agent.steps, observation, reward, info), not terminated)
+        self._end(self._inputs(agent.steps, observation, reward, info), terminated)
         return str(name), choices
 
     def _begin(self, start: object) -> dict[str, Any]:
@@ -114,12 +114,17 @@ class Link:
         observation, info = self._world.reset(seed=agent.random.getrandbits(32), options=options)
         return self._inputs(agent.steps, observation, 0, info)
 
+    def _end(self, inputs: dict[str, Any], terminated: bool) -> None:
+        if terminated:
+            inputs["legal"] = ()
+        self._agent.end_episode(inputs, truncated=not terminated)
+
     def _inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
         inputs: dict[str, Any] = self._read(observation)
         mask = self._mask(observation, info)
+        inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
         inputs["step"] = step
         inputs["reward"] = reward
-        inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
         if self._features:
             inputs["feature"] = self._features(observation)
         for key, words in self._labels:

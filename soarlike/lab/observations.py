@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,11 @@ from gymnasium import spaces
 
 from soarlike.errors import CommandError
 from soarlike.lab.actions import MASK
-from soarlike.worlds.coding import Grid, TileSpace, Tiling
+from soarlike.worlds.coding import Grid, TileSpace, Tiling, is_continuous
 
 Reader = Callable[[Any], Any]
 
-_ARRAYS = (spaces.MultiDiscrete, spaces.MultiBinary, spaces.Box)
+ARRAYS = (spaces.MultiDiscrete, spaces.MultiBinary, spaces.Box)
 _LINKS_OWN = ("step", "reward", "legal", "feature")
 
 
@@ -30,8 +30,9 @@ def observation_reader(space: spaces.Space[Any]) -> Reader:
     if clash := [key for key in _LINKS_OWN if key in space.spaces]:
         hint = f"The input link has a ^{clash[0]} of its own. Rename the key in a wrapper."
         raise CommandError(f"the world's observation has a key called {clash[0]}", hint=hint)
-    is_flat = all(isinstance(part, spaces.Discrete) for part in space.spaces.values())
-    return dict if is_flat else _reader(space)
+    if all(isinstance(part, spaces.Discrete) for part in space.spaces.values()):
+        return dict
+    return _reader(space)
 
 
 def feature_reader(space: spaces.Space[Any]) -> Reader:
@@ -51,13 +52,12 @@ def _reader(space: spaces.Space[Any]) -> Reader:
         return int
     if isinstance(space, spaces.Text):
         return str
-    if isinstance(space, _ARRAYS):
+    if isinstance(space, ARRAYS):
         if space.shape == ():
             return lambda value: np.asarray(value).item()
         names = [f"item-{at}" for at in range(int(np.prod(space.shape)))]
         return lambda values: dict(zip(names, _numbers(values), strict=True))
-    prefix = "item-" if isinstance(space, spaces.Tuple) else ""
-    readers = [(key, f"{prefix}{key}", _reader(part)) for key, part in _parts(space).items()]
+    readers = [(key, name, _reader(part)) for key, name, part in parts_of(space)]
     return lambda values: {name: read(values[key]) for key, name, read in readers}
 
 
@@ -68,14 +68,14 @@ def _features(space: spaces.Space[Any]) -> Callable[[Any], list[Any]]:
         return lambda text: [repr(str(text))]  # quoted, so that it cannot run into the next part
     if isinstance(space, TileSpace):
         return _numbers
-    if isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.floating):
+    if is_continuous(space):
         try:
             return Tiling(Grid(space)).tiles
         except ValueError as error:
             raise CommandError(f"the world's observations have no features: {error}") from None
-    if isinstance(space, _ARRAYS):
+    if isinstance(space, ARRAYS):
         return lambda values: [",".join([str(int(it)) for it in _numbers(values)])]
-    readers = [(key, _features(part)) for key, part in _parts(space).items()]
+    readers = [(key, _features(part)) for key, _, part in parts_of(space)]
     return lambda values: _joined([read(values[key]) for key, read in readers])
 
 
@@ -91,10 +91,11 @@ def _numbers(values: Any) -> list[Any]:
     return numbers
 
 
-def _parts(space: spaces.Space[Any]) -> Mapping[Any, spaces.Space[Any]]:
+def parts_of(space: spaces.Space[Any]) -> list[tuple[Any, str, spaces.Space[Any]]]:
+    """Each part of a Tuple or Dict: its key, its attribute and its space."""
     if isinstance(space, spaces.Tuple):
-        return dict(enumerate(space.spaces))
+        return [(at, f"item-{at}", part) for at, part in enumerate(space.spaces)]
     if isinstance(space, spaces.Dict):
-        return {key: part for key, part in space.spaces.items() if key != MASK}
+        return [(key, str(key), part) for key, part in space.spaces.items() if key != MASK]
     hint = "Wrap the world so that it gives Discrete, MultiDiscrete, Box, Text, Tuple or Dict ones."
     raise CommandError(f"rules cannot read {type(space).__name__} observations", hint=hint)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from numbers import Integral
 
 from soarlike.agent import Agent
@@ -52,13 +53,17 @@ def evaluate(
     max_steps: int | None = None,
     masks: bool = True,
     seed: int | None = None,
+    copy: bool = True,
 ) -> History:
     """Play so many episodes greedily, with learning off. The arguments are those of `train`.
 
-    The agent's generator is put back afterwards, so training goes on as it would have. It seeds
-    the episodes, unless `seed` is given.
+    A copy of the agent plays, so nothing about the agent changes. Its generator seeds the episodes,
+    unless `seed` is given. With `copy` false the agent itself plays, and its output and listeners
+    see that. Its values and generator still stay as they were, but its working memory does not.
     """
     _check(agent, episodes, max_steps)
+    if copy:
+        agent = deepcopy(agent)
     with _opened(env) as world, aside(agent):
         if seed is not None:
             agent.random.seed(_count("seed", seed, 0))

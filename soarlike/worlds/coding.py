@@ -129,6 +129,10 @@ class Tiles(gymnasium.ObservationWrapper[Any, Any, Any], RecordConstructorArgs):
         return np.array(self._tiling.tiles(observation), dtype=np.int64)
 
 
+def is_continuous(space: spaces.Space[Any]) -> bool:
+    return isinstance(space, spaces.Box) and bool(np.issubdtype(space.dtype, np.floating))
+
+
 def _fraction(value: float, low: float, high: float) -> float:
     if low > -_UNBOUNDED and high < _UNBOUNDED:
         return (value - low) / (high - low) if high > low else 0.0

@@ -106,6 +106,8 @@ def test_train_prints_json_and_saves_a_plot(cli, file, tmp_path):
     results = json.loads(done.stdout)
     assert results.pop("cpu_seconds") >= 0
     assert results.pop("steps") > 3
+    assert results.pop("return") == -100
+    assert results.pop("agent") == "a/b/agent.agent"
     assert (tmp_path / results.pop("plot")) == tmp_path / "a/b/learning-curve.png"
     assert (tmp_path / "a/b/learning-curve.png").read_bytes().startswith(b"\x89PNG")
     assert results == {

@@ -1,0 +1,61 @@
+"""Finds the world for a command. Only its own --world option may name a module to import."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import pkgutil
+import sys
+
+import gymnasium
+
+from soarlike.agent import Agent
+from soarlike.errors import CommandError
+from soarlike.lab.link import World, WorldFactory, make_world
+
+
+def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
+    """The world that --world names, or else the agent's own."""
+    if option is not None:
+        return named_world(option)
+    if agent.world is None:
+        hint = "Give one, as in --world CliffWalking-v1, or put a line `world NAME` in its file."
+        raise CommandError(f"{agent_name} names no world", hint=hint)
+    return make_world(agent.world)
+
+
+def named_world(option: str) -> World:
+    """A bundled name, a Gymnasium id, `module:factory`, or `module:id` for one it registers."""
+    module, colon, name = option.partition(":")
+    if not colon:
+        return make_world(option)
+    _resolve(f"{module}:", option)
+    if name in gymnasium.registry or "-" in name:
+        return make_world(name)
+    world: object = import_factory(option)()
+    if not isinstance(world, gymnasium.Env):
+        raise CommandError(f"{option} gives a {type(world).__name__}, not a gymnasium.Env")
+    return world
+
+
+def import_factory(target: str) -> WorldFactory:
+    factory = _resolve(target, target)
+    if not callable(factory):
+        raise CommandError(f"{target} is not a class or function that makes a world")
+    try:
+        inspect.signature(factory).bind()
+    except TypeError as error:
+        hint = "Write a function that takes none and makes the world."
+        raise CommandError(f"{target} needs arguments: {error}", hint=hint) from None
+    except ValueError:
+        pass  # it has no signature to check
+    return factory
+
+
+def _resolve(target: str, option: str) -> object:
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        return pkgutil.resolve_name(target)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise CommandError(f"cannot import the world {option}: {error}") from None
