@@ -82,7 +82,7 @@ TASKS = {
         5,
     ),
     "holes-costs": ("tabular", lambda seed: lake(seed + 400, 6, 1, -0.01), 5000, is_shortest, 5),
-    "mountain-car": ("tiled", named("MountainCar-v0"), 1000, mean_return, 100),
+    "mountain-car": ("tiled", named("MountainCar-v0"), 2000, mean_return, 100),
     "cart-pole": ("tiled", named("CartPole-v1"), 500, mean_return, 30),
 }
 
