@@ -173,7 +173,7 @@ class Kernel:
     def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
         """Show an input, run until an output phase finds new commands, and return them."""
         events = self.events
-        self._show(data)
+        self.show(data)
         output = self.updater.output
         first = events.decisions
         while not events.halted:
@@ -193,7 +193,7 @@ class Kernel:
         """Show the last input, learn from it, and leave no operator selected."""
         if not self.events.halted:
             judged = self.runs.top_outcome
-            self._show(data)
+            self.show(data)
             self._run_phase()
             self._run_phase()
             if not self.events.halted and self.runs.top_outcome == judged:
@@ -250,7 +250,8 @@ class Kernel:
         if events.listener is not None:
             events.listener.decided()
 
-    def _show(self, data: Mapping[str, Any]) -> None:
+    def show(self, data: Mapping[str, Any]) -> None:
+        """End the cycle that is under way, and give the next one its input."""
         self._start_run()
         while self.phase != INPUT and not self.events.halted:
             self._run_phase()

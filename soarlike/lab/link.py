@@ -74,15 +74,17 @@ class Link:
         labels: Mapping[str, Sequence[str]] = offered(world, "observation_labels") or {}
         self._labels = list(labels.items()) if isinstance(space, spaces.Dict) else []
         self._mask = _mask_finder(world) if masks else lambda _, __: None
-        self._max_steps = _time_limit(world) or MAX_STEPS
+        self.max_steps = _time_limit(world) or MAX_STEPS
+        # What the world was last reset with.
+        self.seed = 0
 
     def play(
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
     ) -> Episode:
         """Play one episode. It is cut short after `max_steps`, or once past `max_decisions`."""
-        agent, act, describe = self._agent, self._world.step, self._inputs
-        max_steps = max_steps or self._max_steps
-        inputs = self._begin(start)
+        agent, act, describe = self._agent, self._world.step, self.inputs
+        max_steps = max_steps or self.max_steps
+        inputs = self.begin(start)
         total, steps, first, clock = 0.0, 0, agent.decisions, inputs["step"]
         while True:
             observation, reward, terminated, truncated, info = act(self._choose(inputs)[1])
@@ -92,34 +94,36 @@ class Link:
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
                 episode = Episode(total, steps, agent.decisions - first)
-                self._end(inputs, terminated)
+                self.end(inputs, terminated)
                 return episode
 
     def probe(self, start: object) -> tuple[str, list[Choice]]:
         """Play one step from a start. Returns the action's name, and the choices that led to it."""
         agent = self._agent
-        name, action = self._choose(self._begin(start))
+        name, action = self._choose(self.begin(start))
         choices = agent.choices
         observation, reward, terminated, _, info = self._world.step(action)
-        self._end(self._inputs(agent.steps, observation, reward, info), terminated)
+        self.end(self.inputs(agent.steps, observation, reward, info), terminated)
         return str(name), choices
 
-    def _begin(self, start: object) -> dict[str, Any]:
+    def begin(self, start: object = None) -> dict[str, Any]:
+        """Reset the world, and return the first input."""
         agent = self._agent
         if agent.choices:
             # An episode was broken off. Its last action must not learn from this one's start.
             with agent.greedy():
                 agent.end_episode({}, truncated=True)
         options = None if start is None else {"start": start}
-        observation, info = self._world.reset(seed=agent.random.getrandbits(32), options=options)
-        return self._inputs(agent.steps, observation, 0, info)
+        self.seed = agent.random.getrandbits(32)
+        observation, info = self._world.reset(seed=self.seed, options=options)
+        return self.inputs(agent.steps, observation, 0, info)
 
-    def _end(self, inputs: dict[str, Any], terminated: bool) -> None:
+    def end(self, inputs: dict[str, Any], terminated: bool) -> None:
         if terminated:
             inputs["legal"] = ()
         self._agent.end_episode(inputs, truncated=not terminated)
 
-    def _inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
+    def inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
         inputs: dict[str, Any] = self._read(observation)
         mask = self._mask(observation, info)
         inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
@@ -132,11 +136,13 @@ class Link:
         return inputs
 
     def _choose(self, inputs: dict[str, Any]) -> tuple[object, Any]:
-        """The name of the agent's action, and the action as the world takes it."""
         legal = inputs["legal"]
         if not legal:
             raise RunError("the world's mask allows no action, though its episode is not over")
-        commands = self._agent.step(inputs)
+        return self.action_for(self._agent.step(inputs), legal)
+
+    def action_for(self, commands: dict[str, Any], legal: tuple[Any, ...]) -> tuple[object, Any]:
+        """The name of the agent's action, and the action as the world takes it."""
         try:
             name = commands["action"]["name"]
         except (KeyError, TypeError):
