@@ -11,7 +11,7 @@ from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
 from soarlike.learn.experience import Experience
 from soarlike.learn.rewards import Rewards
-from soarlike.learn.update import Group, Prospect, Receipt, RlSettings
+from soarlike.learn.update import Group, Prospect, Receipt, RlSettings, Routing
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 from soarlike.memory.symbols import SymbolTable
@@ -91,12 +91,18 @@ class Learner(GoalListener):
             if kind is not self._rewards.internal and kind not in self._hierarchy.kinds:
                 unknown = label
                 continue
+            listener = self.settings.record.on_reward
+            shares: dict[Goal, float] | None = None if listener is None else {}
             for experience in self.experiences:
                 if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
-                    self._receive(experience, label, origin, amount)
+                    share = self._receive(experience, label, origin, amount)
+                    if shares is not None:
+                        shares[experience.goal] = share
+            if listener is not None and shares is not None:
+                listener(Routing(origin, kind, amount, shares))
         return unknown
 
-    def _receive(self, experience: Experience, label: Wme, origin: Goal, amount: float) -> None:
+    def _receive(self, experience: Experience, label: Wme, origin: Goal, amount: float) -> float:
         kind, discount = label.value, self._discount(experience, 0)
         subgoal = experience.goal.child if experience.is_delegated else None
         if kind is self._rewards.internal:
@@ -106,9 +112,10 @@ class Learner(GoalListener):
             group = experience.earner()
             group.reward += amount * discount
         else:
-            return
+            return 0.0
         if self.settings.record.listeners:
             _note(group, Receipt(amount, discount, kind.text(), _maker(label), origin.state.text()))
+        return amount * discount
 
     def _collect(self, experience: Experience) -> None:
         if experience.is_pending():
@@ -116,7 +123,11 @@ class Learner(GoalListener):
             values: list[Wme] | None = [] if self.settings.record.listeners else None
             reward = self._rewards.plain(goal, values)
             if reward != 0.0:
-                group.reward += reward * self._discount(experience, 0)
+                share = reward * self._discount(experience, 0)
+                group.reward += share
+                listener = self.settings.record.on_reward
+                if listener is not None:
+                    listener(Routing(goal, None, reward, {goal: share}))
             if values is not None:
                 discount, state = self._discount(experience, 0), goal.state.text()
                 for it in values:

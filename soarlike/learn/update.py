@@ -10,6 +10,7 @@ from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.language.lexer import LARGEST
 from soarlike.match.production import Production
+from soarlike.memory.symbols import Symbol
 from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch, Text
 
 Q_LEARNING: Final = 1
@@ -51,6 +52,18 @@ class Change(NamedTuple):
     old_value: float
 
 
+class Routing(NamedTuple):
+    """A reward, the goal on whose link it was found, and what each goal that it is for has taken.
+
+    A share is discounted. It is 0 where the reward will come in through a subgoal's value.
+    """
+
+    origin: Goal
+    kind: Symbol | None
+    amount: float
+    shares: dict[Goal, float]
+
+
 @final
 class Record:
     """What the updates have come to, and who is told of each."""
@@ -60,6 +73,7 @@ class Record:
         self.last_reward = 0.0
         self.all_reward = 0.0
         self.listeners: dict[str, Callable[[Change], None]] = {}
+        self.on_reward: Callable[[Routing], None] | None = None
 
     def listen(self, who: str, listener: Callable[[Change], None] | None) -> None:
         if listener is None:
