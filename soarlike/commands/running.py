@@ -62,7 +62,7 @@ def run(session: Session, arguments: Arguments) -> None:
     # To record every decision would slow a long run, and `why` asks only about the last.
     ahead = math.inf if count < 0 else count - 1 if unit == CYCLES else 0
     session.tracer.recorder.first_wanted = int(session.kernel.events.decisions) + ahead
-    if reason := session.kernel.run(count, unit):
+    if reason := session.runner(count, unit):
         session.console.line(reason)
     session.console.end_line()
 

@@ -24,6 +24,8 @@ class Session:
         self.console = Console()
         kernel.events.observer = self.tracer = Tracer(kernel, self.console, self._obey)
         self.execute = execute
+        # What the `run` command calls. A tool that has a world to move puts its own here.
+        self.runner: Callable[[int, int], str] = kernel.run
         self.aliases = built_in_aliases()
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
