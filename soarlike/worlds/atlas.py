@@ -17,3 +17,5 @@ class Atlas(NamedTuple):
     """Pairs of neighbouring cells with a wall between them."""
     landmarks: Mapping[Cell, str] = {}
     """The names of cells."""
+    pieces: Mapping[str, Cell] = {}
+    """In a map of the present moment, where the things that move are. The agent's is first."""

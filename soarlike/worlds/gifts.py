@@ -119,6 +119,16 @@ class GiftsEnv(gymnasium.Env[dict[str, int], int]):
         names = {**_LANDMARKS, State().thief: "thief"}
         return Atlas(views, arrows, landmarks={_on_map(it): name for it, name in names.items()})
 
+    def scene(self) -> Atlas:
+        """Return one map, of the present moment with the robot put in each cell in turn."""
+        if (now := self._state) is None:
+            raise ResetNeeded("there is no episode yet: call reset() before scene()")
+        return self.atlas()._replace(
+            views={"This load and thief": {_on_map(it): now._replace(robot=it) for it in CELLS}},
+            landmarks={_on_map(it): name for it, name in _LANDMARKS.items()},
+            pieces={"robot": _on_map(now.robot), "thief": _on_map(now.thief)},
+        )
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, int], dict[str, Any]]:

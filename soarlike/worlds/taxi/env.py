@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from soarlike.worlds.atlas import Atlas
 from soarlike.worlds.taxi import rules, text
-from soarlike.worlds.taxi.grid import CELLS, LANDMARKS, SIZE, WALLS_EAST_OF, Cell
+from soarlike.worlds.taxi.grid import CELLS, LANDMARKS, SIZE, STOPS, WALLS_EAST_OF, Cell
 from soarlike.worlds.taxi.rules import RUNNING, STEP_LIMIT, TIMEOUT, Start, State, transition
 from soarlike.worlds.taxi.solver import solve
 
@@ -101,6 +101,16 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
                 views[f"{title}, fuel {fuel}" if fuels else title] = starts
         arrows = {rules.ACTIONS[action]: heading for action, heading in rules.HEADINGS.items()}
         return Atlas(views, arrows, [((x, y), (x + 1, y)) for x, y in WALLS_EAST_OF], LANDMARKS)
+
+    def scene(self) -> Atlas:
+        """Return one map, of the present moment with the taxi put in each cell in turn."""
+        if self._state is None:
+            raise ResetNeeded("there is no episode yet: call reset() before scene()")
+        now = State(*self._state)
+        here, goal = (now.x, now.y), STOPS[now.destination]
+        pieces = {"taxi": here, "passenger": STOPS.get(now.passenger, here), "destination": goal}
+        starts = {(x, y): now._replace(x=x, y=y) for x, y in CELLS}
+        return self.atlas()._replace(views={"This fare and fuel": starts}, pieces=pieces)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
