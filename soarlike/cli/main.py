@@ -84,11 +84,15 @@ def run(
         typer.Option(min=0, max=5, metavar="L", help="1 shows decisions, 3 firings, 4 elements."),
     ] = None,
     masks: Masks = True,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Also write a replay that opens in any browser."),
+    ] = None,
 ) -> None:
     """Run an agent and print what it writes. In a world, it plays one episode or N decisions."""
     from soarlike.cli.run import run_agent
 
-    run_agent(agent, world, decisions, seed, trace, masks)
+    run_agent(agent, world, decisions, seed, trace, masks, record)
 
 
 @app.command()
@@ -187,6 +191,26 @@ def experiment(
     from soarlike.cli.experiment import conduct
 
     raise typer.Exit(conduct(name, out, runs, jobs, quick, cluster, world or []))
+
+
+@app.command()
+def debug(
+    agent: AgentName,
+    world: WorldName = None,
+    seed: Seed = None,
+    masks: Masks = True,
+    learn: Annotated[
+        bool, typer.Option(help="In a world, turn learning on, as train does.")
+    ] = True,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="By default, any that is free.")
+    ] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Step through an agent's run in the browser, forward and back."""
+    from soarlike.cli.debug import debug_agent
+
+    debug_agent(agent, world, seed, masks, learn, port, browser)
 
 
 @app.command()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from soarlike.agent import Agent
@@ -20,10 +21,15 @@ def run_agent(
     seed: int | None,
     trace: int | None,
     masks: bool,
+    record: Path | None,
 ) -> None:
     agent = load_agent(name, seed, sys.stdout.write)
     if trace is not None:
         agent.command(f"trace {trace}")
+    if record is not None:
+        from soarlike.cli.debug import write_replay
+
+        write_replay(record, agent, name, world, decisions, masks)
     if world is not None or agent.world is not None:
         from soarlike.cli.worlds import open_world
         from soarlike.lab.link import Link

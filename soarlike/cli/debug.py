@@ -1,0 +1,56 @@
+"""soarlike debug, and the replay that `soarlike run --record` writes."""
+
+from __future__ import annotations
+
+import copy
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from soarlike.agent import Agent
+from soarlike.cli.loading import is_saved, load_agent, warn
+from soarlike.cli.worlds import open_world
+from soarlike.commands.files import write_file
+from soarlike.errors import CommandError
+from soarlike.lab.link import World
+from soarlike.tools.debugger.debugger import Subject
+from soarlike.tools.debugger.replay import record
+
+
+def debug_agent(
+    name: str, world: str | None, seed: int | None, masks: bool, learn: bool, port: int, opens: bool
+) -> None:
+    from soarlike.tools.debugger.server import Server
+
+    subject = _subject(name, world, masks, partial(load_agent, name, seed, sys.stdout.write))
+    server = Server(subject._replace(learns=learn), port)
+    print(f"Debugging {name} at {server.address}\nCtrl-C stops it.", flush=True)
+    if opens:
+        # A browser in the terminal does not return until it is closed.
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.serve()
+
+
+def write_replay(
+    path: Path, agent: Agent, name: str, world: str | None, decisions: int | None, masks: bool
+) -> None:
+    """Record a copy of the agent, which does just what the agent itself is about to do."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise CommandError(f"a replay is a web page, so {path} should end in .html")
+    subject = _subject(name, world, masks, partial(copy.deepcopy, agent))
+    replay = record(subject._replace(has_files=False), decisions)
+    write_file(path, replay.html)
+    which = "the first " * replay.is_cut_short
+    warn(f"Recorded {which}{replay.decisions:,} decisions in {path}\n")
+
+
+def _subject(name: str, world: str | None, masks: bool, load: Callable[[], Agent]) -> Subject:
+    def world_of(agent: Agent) -> World | None:
+        return open_world(world, agent, name) if world or agent.world else None
+
+    return Subject(Path(name).stem, load, world_of, masks, has_files=not is_saved(name))

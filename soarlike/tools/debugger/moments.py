@@ -1,0 +1,201 @@
+"""Describes one tick as plain data: what happened in it, and how things stand after it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from soarlike.kernel.limits import PHASES
+from soarlike.language.lexer import spell
+from soarlike.language.printer import print_rule
+from soarlike.learn.update import Routing
+from soarlike.match.production import Production
+from soarlike.tools.debugger.run import Run
+from soarlike.views.decisions import Candidate, Decision
+from soarlike.views.events import Firing, Preference, Retraction, Update
+from soarlike.views.identifiers import Id
+from soarlike.views.memory import Element, Value
+from soarlike.views.rules import Rule
+
+Data = dict[str, Any]
+Elements = frozenset[Element]
+
+# Of each kind of event, a tick lists so many and counts the rest.
+_MOST = 200
+
+
+class Moment(NamedTuple):
+    """`state` has the same keys at every tick, and `news` only those that have something."""
+
+    state: Data
+    news: Data
+    before: Elements
+    after: Elements
+
+    def data(self) -> Data:
+        changes = {"added": self.after - self.before, "removed": self.before - self.after}
+        news = self.news | {key: rows(elements) for key, elements in changes.items() if elements}
+        return {"state": self.state, "news": news}
+
+
+class Recorder:
+    """Listens to a run until it is closed."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._news: Data = {}
+        self._counts = -1, -1
+        self._memory: Elements = frozenset()
+        self._candidates: Data = {}
+        self._look()
+        kinds = {
+            "firing": self._firing,
+            "retraction": self._retraction,
+            "decision": self._decision,
+            "update": self._update,
+            "chunk": self._chunk,
+        }
+        self._subscriptions = [
+            run.agent.on(event, partial(self._note, f"{event}s", describe))
+            for event, describe in kinds.items()
+        ]
+        run.kernel.learner.settings.record.on_reward = partial(self._note, "rewards", _reward)
+
+    def close(self) -> None:
+        for subscription in self._subscriptions:
+            subscription.remove()
+        self.run.kernel.learner.settings.record.on_reward = None
+
+    def take(self, ended: int, is_change: bool = False) -> Moment:
+        """The tick that has just been made."""
+        run, before = self.run, self._memory
+        news, self._news = self._news, {}
+        self._look(is_change or "decisions" in news or "updates" in news)
+        state = {
+            "at": run.at,
+            "ended": ended,
+            "did": run.did,
+            "next": "end" if run.is_ending else PHASES[run.kernel.phase],
+            "decisions": run.agent.decisions,
+            "stop": run.stop,
+            "learning": run.kernel.learner.settings.learning.on,
+            "goals": [it._asdict() | {"value": finite(it.value)} for it in run.agent.goals],
+            "candidates": self._candidates,
+            "world": _world(run),
+        }
+        return Moment(state, news, before, self._memory)
+
+    def _look(self, anew: bool = False) -> None:
+        agent, events = self.run.agent, self.run.kernel.events
+        counts = events.additions, events.removals
+        if anew or counts != self._counts:
+            self._memory = frozenset(agent.memory.elements)
+        if anew or counts != self._counts or self.run.did in ("propose", "apply"):
+            offers = {it.state: agent.candidates(it.state) for it in agent.goals}
+            self._candidates = {state: _candidates(it) for state, it in offers.items() if it}
+        self._counts = counts
+
+    def _note(self, kind: str, describe: Any, event: object) -> None:
+        events = self._news.setdefault(kind, [])
+        if len(events) < _MOST:
+            events.append(describe(event))
+        else:
+            self._news["unlisted"] = self._news.get("unlisted", 0) + 1
+
+    def _firing(self, it: Firing) -> Data:
+        return self._retraction(it) | {"made": list(map(_preference, it.made))}
+
+    def _retraction(self, it: Firing | Retraction) -> Data:
+        self._quote(it.rule)
+        return {"rule": it.rule, "level": it.level, "matched": list(map(_text, it.matched))}
+
+    def _chunk(self, it: Rule) -> Data:
+        self._quote(it.name)
+        return {"rule": it.name}
+
+    def _decision(self, it: Decision) -> Data:
+        return it._asdict() | {"candidates": _candidates(it.candidates)}
+
+    def _update(self, it: Update) -> Data:
+        return {key: finite(value) for key, value in it._asdict().items()}
+
+    def _quote(self, name: str) -> None:
+        sources = self._news.setdefault("sources", {})
+        if name not in sources and (rule := self.run.kernel.rules.by_name.get(name)):
+            sources[name] = _source(rule)
+
+
+def _source(rule: Production) -> Data:
+    """A rule as it was written, unless a pattern, a template or chunking made it."""
+    place, where, text = rule.place, "", ""
+    if place is not None:
+        where = f"{Path(place.source.name).name}:{place.line}"
+        text = place.source.text[place.start : place.end]
+    is_written = text.split()[:1] == [rule.name]
+    text = f"sp {{{text}}}" if is_written else print_rule(rule.name, rule.rule())
+    return {"where": where, "text": text, "rl": rule.plan.is_rl}
+
+
+def _world(run: Run) -> Data | None:
+    if (stage := run.stage) is None:
+        return None
+    shown = [it for it in stage.inputs.items() if it[0] not in ("step", "legal", "feature")]
+    return {
+        "episode": stage.episode,
+        "steps": len(stage.actions),
+        "action": stage.last_action,
+        "reward": finite(stage.reward),
+        "ending": stage.ending,
+        "inputs": [
+            [str(key), f"{value:.4g}" if isinstance(value, float) else str(value)[:200]]
+            for key, value in shown[:_MOST]
+        ],
+    }
+
+
+def _reward(it: Routing) -> Data:
+    return {
+        "origin": it.origin.state.text(),
+        "kind": None if it.kind is None else it.kind.text(),
+        "amount": finite(it.amount),
+        "shares": [
+            [goal.state.text(), goal.task and goal.task.name.text(), finite(share)]
+            for goal, share in it.shares.items()
+        ],
+    }
+
+
+def _candidates(candidates: Iterable[Candidate]) -> list[Data]:
+    return [it._asdict() | {"value": finite(it.value)} for it in candidates][:_MOST]
+
+
+def finite(value: Any) -> Any:
+    """JSON has no infinity."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def rows(elements: Iterable[Element]) -> list[list[Any]]:
+    """Symbols go as they are spelled, since JavaScript would round a long integer."""
+    return [
+        [it.timetag, *map(_spelled, it[1:4]), isinstance(it.value, Id), *it[4:]]
+        for it in sorted(elements, key=lambda it: it.timetag)
+    ]
+
+
+def _spelled(value: Value) -> str:
+    if isinstance(value, float):
+        return repr(value) if "e" not in repr(value) else spell(value)
+    return value if isinstance(value, Id) else spell(value)
+
+
+def _text(it: Element) -> str:
+    return f"({it.id} ^{_spelled(it.attribute)} {_spelled(it.value)}{' +' * it.acceptable})"
+
+
+def _preference(it: Preference) -> str:
+    referent = "" if it.referent is None else f" {_spelled(it.referent)}"
+    support = " :O" * (it.support == "o")
+    return f"({it.id} ^{_spelled(it.attribute)} {_spelled(it.value)} {it.mark}{referent}){support}"

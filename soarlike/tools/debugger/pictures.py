@@ -1,0 +1,112 @@
+"""Draws the world: as a map with the agent's policy if it offers one, or else as it renders."""
+
+from __future__ import annotations
+
+import base64
+import io
+import re
+from contextlib import suppress
+from typing import Any
+
+from soarlike.agent import Agent
+from soarlike.errors import SoarlikeError
+from soarlike.lab.link import Link, World, offered
+from soarlike.tools.debugger.moments import Data, finite
+from soarlike.tools.debugger.run import Run
+from soarlike.views.decisions import Decision
+from soarlike.worlds.atlas import Atlas
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_HIGHLIGHT = re.compile(r"\x1b\[(?:\d+;)*4\d(?:;\d+)*m(.)")
+
+
+class Painter:
+    def __init__(self) -> None:
+        # A copy of the agent, which is asked for its choices so that the run is left alone.
+        self._twin: Agent | None = None
+        self._twin_of: object = None
+        self._ties: dict[int, list[str]] = {}
+
+    def paint(self, run: Run, era: object) -> Data:
+        """`era` differs whenever the user may have changed the rules or the settings."""
+        assert run.stage is not None
+        spare = run.stage.kept()
+        if (describe := offered(spare.world, "scene") or offered(spare.world, "atlas")) is None:
+            return _rendering(spare.world)
+        atlas: Atlas = describe()
+        title, starts = next(iter(atlas.views.items()))
+        cells: list[Data] = [{"x": x, "y": y} for x, y in starts]
+        if spare.is_copied:
+            try:
+                twin = self._copy_of(run, era)
+                link = Link(twin, spare.world, spare.masks)
+                for cell, start in zip(cells, starts.values(), strict=True):
+                    cell |= self._probe(twin, link, start)
+            except SoarlikeError:  # an agent that does not act yet has no policy to show
+                self._twin = None
+        return {
+            "map": {
+                "title": title,
+                "cells": cells,
+                "arrows": list(atlas.arrows.items()),
+                "walls": list(atlas.walls),
+                "landmarks": list(atlas.landmarks.items()),
+                "pieces": list(atlas.pieces.items()),
+            }
+        }
+
+    def _copy_of(self, run: Run, era: object) -> Agent:
+        """Copying many rules is slow, so while they are the same only their values are copied."""
+        rules = run.kernel.rules.by_name
+        if self._twin is None or self._twin_of != (era, len(rules)):
+            self._twin, self._twin_of = run.checkpoint().restore_agent(), (era, len(rules))
+            self._twin.on("decision", self._note_ties)
+        for name, own in self._twin._kernel.rules.by_name.items():
+            if (it := rules.get(name)) is not None:
+                own.current_reward, own.future_reward = it.current_reward, it.future_reward
+                own.internal_reward, own.success = it.internal_reward, it.success
+        return self._twin
+
+    def _probe(self, twin: Agent, link: Link, start: object) -> Data:
+        twin.random.seed(0)
+        with twin.greedy():
+            action, choices = link.probe(start)
+        levels = [
+            {"goal": it.goal, "value": finite(it.value), "best": self._ties.get(level, [])}
+            for level, it in enumerate(choices, 1)
+        ]
+        return {"action": action, "choices": levels}
+
+    def _note_ties(self, decision: Decision) -> None:
+        if decision.operator is not None:
+            eligible = [it for it in decision.candidates if it.eligible]
+            best = max(it.value for it in eligible)
+            self._ties[decision.level] = [it.name for it in eligible if it.value == best]
+
+
+def _rendering(world: World) -> Data:
+    """Pictures often need a package that is not installed. The page then has the observation."""
+    inner: Any = world.unwrapped
+    before = inner.render_mode
+    for mode, encode in ("rgb_array", _image), ("ansi", _text):
+        if mode in inner.metadata.get("render_modes", ()):
+            inner.render_mode = mode
+            try:
+                with suppress(Exception):
+                    return encode(inner.render())
+            finally:
+                inner.render_mode = before
+    return {}
+
+
+def _image(pixels: Any) -> Data:
+    from matplotlib.image import imsave
+
+    file = io.BytesIO()
+    imsave(file, pixels, format="png")
+    return {"image": base64.b64encode(file.getvalue()).decode()}
+
+
+def _text(text: str) -> Data:
+    """Gymnasium's text worlds mark the agent by a background colour. The odd parts had one."""
+    return {"text": [_COLOUR_CODE.sub("", part) for part in _HIGHLIGHT.split(text)]}
