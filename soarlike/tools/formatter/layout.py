@@ -67,7 +67,9 @@ def _space(rule: list[Atom], text: str) -> list[_Piece]:
         )
         if kind == COMMENT or before == COMMENT:
             piece.space, piece.breaks = "  ", breaks if not groups else min(breaks, 1)
-        elif kind == END_OF_RULE or _clings(last, atom):
+        elif kind == END_OF_RULE:
+            piece.space = " " * last.atom.text.endswith("]")  # Soar refuses a gp that ends with ]}
+        elif _clings(last, atom):
             pass
         elif kind == ARROW or before == ARROW:
             piece.breaks = 1
