@@ -83,6 +83,12 @@ class Goal:
             self.results = [result for result in self.results if result.wme is not None]
             self._results_kept = len(self.results)
 
+    def mark_as_lowest_learner(self) -> None:
+        above = self.parent
+        while above is not None and above.is_bottom:
+            above.is_bottom = False
+            above = above.parent
+
     def description(self) -> str:
         attribute, impasse, _ = IMPASSES[self.impasse]
         return self.state.text() + (f" ({attribute} {impasse})" if impasse else "")

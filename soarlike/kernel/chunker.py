@@ -150,10 +150,6 @@ class Chunker:
         return lesson
 
     def _is_wanted(self, goal: Goal) -> bool:
-        above = goal.parent
-        while above is not None and above.is_bottom:
-            above.is_bottom = False
-            above = above.parent
         return self.settings.allows(goal.state) and (
             goal.is_bottom or not self.settings.bottom_only.on
         )

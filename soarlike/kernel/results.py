@@ -93,6 +93,8 @@ class Results:
     def _support(self, maker: Instantiation, backtrace: Backtrace) -> Instantiation | None:
         """The justification or the chunk's match that takes over the results, with their clones."""
         results = backtrace.results
+        if self.chunker.is_on():
+            backtrace.goal.mark_as_lowest_learner()
         if not backtrace.grounds:
             if self.chunker.is_on():
                 self.chunker.refuse(UNGROUNDED)
@@ -162,7 +164,31 @@ class Results:
             gates = backtrace.gates
             justification.negations = [copy_gate(it) for it in gates if backtrace.is_grounded(it)]
         self._rete.watch(justification)
+        if not justification.negations and justification.status == FIRED:
+            self._retire_twin(grounds, backtrace.results)
         return justification
+
+    def _retire_twin(self, grounds: list[Wme], results: list[Preference]) -> None:
+        """Retract an older justification that says the same, as Soar does.
+
+        The results stay, but the retraction has the higher state's decision checked at once.
+        """
+        wme = self._memory.record_for(results[0])
+        if wme is None:
+            return
+        tested = set(grounds)
+        for preference in wme.preferences():
+            older = preference.instantiation
+            if (
+                older is not None
+                and older.production is None
+                and older.status == FIRED
+                and older.token.wme in tested
+                and not older.negations
+                and set(older.token.matched()) == tested
+                and _supported_by(older) == {_content(it) for it in results}
+            ):
+                self._rete.unwatch(older)
 
     def _classify(self, support: Instantiation, results: list[Preference]) -> None:
         support.fired_at = self._memory.sources_replaced
@@ -193,8 +219,21 @@ def _distinct(results: list[Preference]) -> list[Preference]:
         return results
     distinct: dict[object, Preference] = {}
     for it in results:
-        distinct.setdefault((it.identifier, it.attribute, it.value, it.kind, it.referent), it)
+        distinct.setdefault(_content(it), it)
     return list(distinct.values())
+
+
+def _content(it: Preference) -> object:
+    return (it.identifier, it.attribute, it.value, it.kind, it.referent)
+
+
+def _supported_by(justification: Instantiation) -> set[object]:
+    contents = set()
+    preference = justification.first_made
+    while preference is not None:
+        contents.add(_content(preference))
+        preference = preference.sibling
+    return contents
 
 
 def _clone(result: Preference, support: Instantiation, action: Make | None) -> None:

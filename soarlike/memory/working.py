@@ -57,11 +57,10 @@ class WorkingMemory:
     def add(self, preference: Preference) -> None:
         identifier = preference.identifier
         attribute = preference.attribute
-        if attribute is self.operator and identifier.is_state and not preference.architectural:
-            slot = identifier.slot(self.proposal_key)
+        key = self._key(preference)
+        slot = identifier.slot(key)
+        if key is self.proposal_key:
             slot.changes += 1
-        else:
-            slot = identifier.slot(attribute)
         if slot.first is None or (wme := slot.find(preference.value)) is None:
             wme = self._record(slot, attribute, preference.value)
         elif wme.first_preference is not None:
@@ -75,6 +74,16 @@ class WorkingMemory:
         self._queue(wme)
         if isinstance(attribute, Identifier):
             self._holds[preference] = self.provide(identifier, self.held_key, attribute)
+
+    def record_for(self, preference: Preference) -> Wme | None:
+        """The record that a preference would join, if there is one."""
+        slot = preference.identifier.find_slot(self._key(preference))
+        return None if slot is None else slot.find(preference.value)
+
+    def _key(self, it: Preference) -> Symbol:
+        if it.attribute is self.operator and it.identifier.is_state and not it.architectural:
+            return self.proposal_key
+        return it.attribute
 
     def remove(self, preference: Preference) -> None:
         wme = preference.wme

@@ -137,6 +137,15 @@ CASES = {
         sp {{answer (state <s> ^superstate <m>) (<m> ^top <t> ^seen <v>) --> (<t> ^answer <v>)}}""",
         ["(state <s> ^superstate nil ^x <x>) --> (<s> ^answer <x>)"],
     ),
+    "a result that tests a proposal rests on the prohibitions beside it": (
+        f"""sp {{propose {SUB} --> (<s> ^operator <a> + <b> +) (<a> ^name a) (<b> ^name b)}}
+        sp {{forbid (state <s> ^superstate.y 5 ^operator <o> +) (<o> ^name a)
+            --> (<s> ^operator <o> ~ ^forbidden yes)}}
+        sp {{wait {SUB} --> (<s> ^one yes)}}
+        sp {{wait*more (state <s> ^one yes) --> (<s> ^two yes)}}
+        sp {{answer {SUB} (<s> ^two yes ^operator <o> +) (<o> ^name b) --> (<ss> ^answer yes)}}""",
+        ["(state <s> ^superstate nil ^y 5) --> (<s> ^answer yes)"],
+    ),
     "a rule that matches many times teaches one chunk": (
         f"sp {{answer {SUB} (<ss> ^box <b>) (<b> ^<name> <v>) --> (<ss> ^part <v>)}}",
         ["(state <s> ^superstate nil ^box <b>) (<b> ^<name> <v>) --> (<s> ^part <v>)"],

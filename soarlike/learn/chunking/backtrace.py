@@ -26,6 +26,8 @@ class Backtrace:
         self._add_osk = add_osk
         for result in results:
             self._reach(result)
+        if self._tests_a_proposal():
+            self._reach_prohibitions()
         index: i64 = 0
         while index < len(self.instantiations):
             self._explore(self.instantiations[index])
@@ -38,6 +40,24 @@ class Backtrace:
             if not isinstance(subject, Identifier) or subject.mark != self._mark:
                 return False
         return True
+
+    def _tests_a_proposal(self) -> bool:
+        for maker in self.instantiations:
+            token: Token | None = maker.token
+            while token is not None:
+                if token.wme is not None and token.wme.slot is self.goal.proposals:
+                    return True
+                token = token.parent
+        return False
+
+    def _reach_prohibitions(self) -> None:
+        """In Soar, a firing that tests a proposal rests on every prohibition beside it."""
+        wme = self.goal.proposals.first
+        while wme is not None:
+            for preference in wme.preferences():
+                if preference.kind == PROHIBIT:
+                    self._reach(made_at(preference, self.goal.level))
+            wme = wme.next
 
     def _reach(self, preference: Preference | None) -> None:
         instantiation = None if preference is None else preference.instantiation
