@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 SOURCES := pyproject.toml setup.py $(shell find soarlike agents rules experiments -type f ! -name '*.pyc')
 
-.PHONY: demo test docs benchmark clean
+.PHONY: demo test docs site benchmark clean
 
 demo: $(VENV)/installed
 	$(VENV)/bin/soarlike train taxi-maxq
@@ -10,9 +10,15 @@ demo: $(VENV)/installed
 test: $(VENV)/installed
 	$(VENV)/bin/pytest
 
-# Rewrites the API reference, and what the manual's transcripts show.
+# Rewrites the API reference, and what the transcripts of the manual and the course show.
 docs: $(VENV)/installed
 	$(VENV)/bin/python tools/docs.py
+	$(VENV)/bin/python tools/course.py
+
+# Builds the manual as a site. Open build/site/index.html, or use `mkdocs serve` to search it too.
+site: $(VENV)/installed
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check 'soarlike[docs]'
+	$(VENV)/bin/mkdocs build --strict
 
 benchmark: $(VENV)/installed
 	$(VENV)/bin/pip install --quiet soar-sml==9.6.5
