@@ -226,6 +226,25 @@ def shell(
     raise typer.Exit(Shell(seed).read_all(agent))
 
 
+@app.command()
+def fmt(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Rule files or folders, or - for standard input."),
+    ],
+    only_checks: Annotated[
+        bool, typer.Option("--check", help="Write nothing. Exit with 1 if a file would change.")
+    ] = False,
+    follows: Annotated[
+        bool, typer.Option("--follow", help="Take in what each file sources from its own folder.")
+    ] = False,
+) -> None:
+    """Lay out rule files in one style. Their comments and meaning stay."""
+    from soarlike.cli.fmt import format_files
+
+    raise typer.Exit(format_files(files, only_checks, follows))
+
+
 def main() -> None:
     # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
     if isinstance(sys.stdin, io.TextIOWrapper):

@@ -108,6 +108,7 @@ def test_a_long_line_breaks_before_an_attribute():
         "echo one; echo two\n",
         "echo a \\\n   b\n",
         "echo a \\ \necho b\n",
+        "gp {a (state <s>) --> [(halt) (interrupt)] }\n",
         "smem --add {\n      (<a> ^b   c)\n}\n",
         "sp {a\n   (state <s>)  ;# as in Tcl\n-->\n   (write |two  \n\n\n lines|)  # last}\n}\n",
         "gp {a\n   (state <s> [^b\\ 1   ^c\\ 2] ^d [|x  y|  z])\n-->\n   (halt)}\n",
@@ -160,6 +161,8 @@ def test_the_conformance_agents_keep_their_rules(checkout):
     for path in sorted(folder.rglob("*.soar")):
         text = path.read_text(encoding="utf-8")
         formatted = format_text(text, str(path))
+        if formatted == text:
+            continue
         assert format_text(formatted) == formatted, path
         assert re.sub(r"\s", "", formatted) == re.sub(r"\s", "", text), path
         assert printed_rules(formatted) == printed_rules(text), path
@@ -173,3 +176,9 @@ def printed_rules(text):
         if words[0].text in ("sp", "gp"):
             agent.command(f"{words[0].text} {{{words[1].text}}}")
     return agent.command("print --all --full")
+
+
+def test_the_example_in_the_manual(checkout):
+    page = (checkout / "docs" / "editors.md").read_text(encoding="utf-8")
+    before, after = re.findall(r"^```soar\n(.*?)^```", page, re.M | re.S)
+    assert format_text(before) == after
