@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import final
 
 from soarlike.kernel.functions.registry import check_calls
+from soarlike.language.lexer import Value
 from soarlike.language.reader import Reader
 from soarlike.language.recursion import make_room
 from soarlike.language.rules import (
@@ -17,6 +18,7 @@ from soarlike.language.rules import (
     Shape,
     Term,
     Variable,
+    blank_out,
     elements,
     equated,
     substitute,
@@ -56,6 +58,7 @@ class RuleBase:
         self._plans: dict[Shape, Plan] = {}
         # For each template, the constants that it has already been matched with.
         self._met: dict[Production, set[tuple[Symbol | None, ...]]] = {}
+        self._moulds: dict[object, tuple[Shape, list[Value]] | None] = {}
         self._made_by_templates = 0
         self._added = 0
 
@@ -99,36 +102,69 @@ class RuleBase:
         if production.plan.is_rl or production.plan.is_template:
             self._learner.forget(production)
             self._met.clear()
+            self._moulds.clear()
 
     def fill_template(self, template: Production, token: Token) -> None:
         """Make the RL rule for the constants that a template has matched, unless it exists."""
-        variables = template.plan.variables
-        symbols = [location.read(token) for location in variables.values()]
-        key = tuple([None if isinstance(it, Identifier) else it for it in symbols])
-        met = self._met.setdefault(template, set())
+        symbols: list[Symbol | None] = []
+        for location in template.plan.variables.values():
+            symbol = location.read(token)
+            symbols.append(None if isinstance(symbol, Identifier) else symbol)
+        key = tuple(symbols)
+        met = self._met.get(template)
+        if met is None:
+            met = self._met[template] = set()
         if key in met:
             return
         met.add(key)
-        bindings: dict[Term, Term] = {
-            Variable(name): Constant(symbol.value)
-            for name, symbol in zip(variables, key, strict=True)
-            if symbol is not None
-        }
-        rule = substitute(template.rule(), lambda term: bindings.get(term, term))
-        action = rule.actions[0]
-        assert isinstance(action, Make)
-        if not isinstance(action.referent, Constant) or isinstance(action.referent.value, str):
-            action = replace(action, referent=Constant(0))
-        rule = replace(
-            rule, actions=(action,), flags=(":value",) * template.plan.is_value, documentation=""
-        )
-
         number = self._made_by_templates + 1
         while f"rl*{template.name}*{number}" in self.by_name:
             number += 1
-        definition = self.reader.define(f"rl*{template.name}*{number}", rule, template.place)
-        if self.add(definition) is None:
+        if self.add(self._define(f"rl*{template.name}*{number}", template, symbols)) is None:
             self._made_by_templates = number
+
+    def _define(self, name: str, template: Production, symbols: list[Symbol | None]) -> Definition:
+        """Where a template's constants all fill blanks, its rules' shape is worked out once."""
+        values = [None if it is None else it.value for it in symbols]
+        marks: list[Value | None] = [
+            None if it is None else f"\0{at}" for at, it in enumerate(values)
+        ]
+        kind = template, template.value(), tuple(marks)
+        if kind not in self._moulds:
+            rule, uses = _filled(template, marks)
+            blanked, taken = blank_out(rule)
+            constants = [it.value for it in taken]
+            clashes = [it for it in template.constants if it.value in marks]
+            fits = not clashes and uses == len([it for it in constants if it in marks])
+            self._moulds[kind] = (self.reader.shape(blanked), constants) if fits else None
+        mould = self._moulds[kind]
+        if mould is None:
+            return self.reader.define(name, _filled(template, values)[0], template.place)
+        given = {mark: it for mark, it in zip(marks, values, strict=True) if it is not None}
+        return Definition(name, mould[0], [given.get(it, it) for it in mould[1]], template.place)
+
+
+def _filled(template: Production, values: list[Value | None]) -> tuple[Rule, int]:
+    """The RL rule with these values for a template's variables, and how often they occur in it."""
+    bindings: dict[Term, Term] = {
+        Variable(name): Constant(value)
+        for name, value in zip(template.plan.variables, values, strict=True)
+        if value is not None
+    }
+    uses: list[Term] = []
+
+    def bound(term: Term) -> Term:
+        if term in bindings:
+            uses.append(term)
+        return bindings.get(term, term)
+
+    rule = substitute(template.rule(), bound)
+    action = rule.actions[0]
+    assert isinstance(action, Make)
+    if not isinstance(action.referent, Constant) or isinstance(action.referent.value, str):
+        action = replace(action, referent=Constant(0))
+    flags = (":value",) * template.plan.is_value
+    return replace(rule, actions=(action,), flags=flags, documentation=""), len(uses)
 
 
 def _tests_status(rule: Rule) -> bool:
