@@ -1,12 +1,30 @@
 """Generated agents give the same decisions, memory, RL values and chunks here and on real Soar."""
 
+import re
+from pathlib import Path
+
 import pytest
 
-from .comparison import DECISIONS, compare, compare_exploring
+from .comparison import (
+    DECISIONS,
+    commands,
+    compare,
+    compare_exploring,
+    disagreement,
+    run_here,
+    snapshots,
+)
 from .generator import KINDS, Generator, listing
 from .oracle import Soar
 
 pytest.importorskip("soar_sml")
+
+# Every agent in which a long search found a difference, shrunk. Some agree only so far.
+SHRUNKEN = re.findall(
+    r"^# (.*): agrees(?: for (\d+) decisions)?\n((?:.+\n)+)",
+    Path(__file__).with_name("shrunken.txt").read_text(encoding="utf-8"),
+    re.MULTILINE,
+)
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +54,12 @@ def test_exploring_agents_learn_what_they_do_on_soar_from_the_same_choices(soar)
         assert difference is None, f"seed {seed}, decision {agreed + 1}:\n{listing(*agent)}"
         compared += agreed
     assert compared > 6 * DECISIONS
+
+
+@pytest.mark.parametrize(("kind", "agreed", "text"), SHRUNKEN, ids=[it[0] for it in SHRUNKEN])
+def test_a_shrunken_agent_agrees_exactly_as_far_as_is_recorded(soar, kind, agreed, text):
+    lines = [*Generator(0, kind.split()[0]).settings[:2], *text.splitlines()]
+    expected = snapshots(soar.run(commands(lines, [], 1)))
+    ours = snapshots(run_here(lines, [], len(expected)))
+    first = disagreement(ours, expected)
+    assert (first[0] if first else len(ours)) == int(agreed or DECISIONS)
