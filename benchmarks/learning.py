@@ -66,7 +66,7 @@ TASKS = {
     "slippery": ("tabular", named("FrozenLake-v1"), 10_000, share_of_best, 3000),
     "blackjack": ("tabular", named("Blackjack-v1"), 20_000, mean_return, 10_000),
     "holes": ("tabular", lambda seed: lake(seed, 8), 5000, is_shortest, 5),
-    "holes-tiny": ("tabular", lambda seed: lake(seed + 100, 8, 1e-6), 5000, is_shortest, 5),
+    "holes-small": ("tabular", lambda seed: lake(seed + 100, 8, 0.01), 5000, is_shortest, 5),
     "walls-huge": (
         "tabular",
         lambda seed: lake(seed + 200, 10, 1e6, 0, True),
@@ -82,6 +82,7 @@ TASKS = {
         5,
     ),
     "holes-costs": ("tabular", lambda seed: lake(seed + 400, 6, 1, -0.01), 5000, is_shortest, 5),
+    "holes-steep": ("tabular", lambda seed: lake(seed + 500, 6, 50, -1), 5000, is_shortest, 5),
     "mountain-car": ("tiled", named("MountainCar-v0"), 2000, mean_return, 100),
     "cart-pole": ("tiled", named("CartPole-v1"), 500, mean_return, 30),
 }

@@ -237,7 +237,7 @@ def test_the_map_shows_the_values_of_the_moment_and_changes_nothing(debug):
         maps.append(ask("picture")["picture"]["map"])
     assert maps[0] == maps[2]
     assert maps[0]["pieces"][0] == ("robot", (1, 3))
-    assert {round(it["choices"][0]["value"], 6) for it in maps[0]["cells"]} == {0}
+    assert {round(it["choices"][0]["value"], 6) for it in maps[0]["cells"]} == {10}
     ask("decision", number=400)
     untouched("decision", number=400)
     assert ask.command("print --rl") == untouched.command("print --rl")

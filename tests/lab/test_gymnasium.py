@@ -125,7 +125,7 @@ def test_a_faulty_mask_is_reported(tabular, mask, says):
         soarlike.train(tabular, Still(info={"action_mask": mask}), 1)
 
 
-@pytest.mark.parametrize(("ends_at", "value"), [(1, 1), (None, 1 + 0.99 * 10)])
+@pytest.mark.parametrize(("ends_at", "value"), [(1, 1), (None, 1 + 0.975 * 10)])
 def test_termination_ends_the_sum_and_truncation_bootstraps(tabular, values, ends_at, value):
     tabular.configure("initial-value", 10)
     soarlike.train(tabular, TimeLimit(Still(ends_at=ends_at), 1), 1)
