@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from soarlike.errors import CommandError, InputError, RuleError, RunError, SoarlikeError
+from soarlike.errors import (
+    CommandError,
+    InputError,
+    RuleError,
+    RunError,
+    SavedAgentError,
+    SoarlikeError,
+)
 
 if TYPE_CHECKING:
     from soarlike.agent import Agent
@@ -35,6 +42,7 @@ __all__ = [
     "InputError",
     "RuleError",
     "RunError",
+    "SavedAgentError",
     "SoarlikeError",
     "evaluate",
     "run_experiment",

@@ -275,7 +275,7 @@ class Agent:
         except OSError as error:
             raise SavedAgentError(f"cannot read {path}: {error.strerror}") from None
         agent = cls(0, output, warnings)
-        agent._restore(data, os.fspath(path))
+        reader.restore(agent._session, data, os.fspath(path))
         return agent
 
     def export(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -297,7 +297,7 @@ class Agent:
     def __setstate__(self, state: tuple[bytes, dict[str, Any], dict[str, Any]]) -> None:
         Agent.__init__(self, 0)
         data, schedules, actions = state
-        self._restore(data, "the pickled agent")
+        reader.restore(self._session, data, "the pickled agent")
         for name, function in schedules.items():
             self.add_schedule(name, function)
         for name, function in actions.items():
@@ -306,13 +306,6 @@ class Agent:
     def _as_bytes(self) -> bytes:
         self._kernel.events.refuse_in_callback("save or copy the agent")
         return container.pack(writer.write(self._session))
-
-    def _restore(self, data: bytes, name: str) -> None:
-        document = container.unpack(data, name)
-        try:
-            reader.read(self._session, document)
-        except Exception as error:  # its checksum is right, but soarlike did not write it
-            raise container.damaged(name) from error
 
     @contextmanager
     def greedy(self) -> Iterator[None]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 from rich import progress
 from rich.console import Console
 
+from soarlike.cli.worlds import import_factory
 from soarlike.errors import CommandError
 from soarlike.lab.experiment import Progress, Results, run_experiment
 from soarlike.lab.link import WorldFactory
@@ -95,15 +94,7 @@ def _import_world(option: str) -> tuple[str, WorldFactory]:
     if not name or ":" not in target:
         hint = "For example: --world maze=my_worlds:Maze"
         raise CommandError(f"--world takes NAME=module:factory, not {option}", hint=hint)
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        factory: WorldFactory = pkgutil.resolve_name(target)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise CommandError(f"cannot import the world {target}: {error}") from None
-    if not callable(factory):
-        raise CommandError(f"{target} is not a class or function that makes a world")
-    return name, factory
+    return name, import_factory(target)
 
 
 def _print_results(results: Results) -> None:

@@ -18,7 +18,7 @@ from soarlike.commands.session import Session
 from soarlike.errors import CommandError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
-from soarlike.saving import container, reader
+from soarlike.saving import reader
 
 EXITS = ("exit", "quit")
 # How many seconds a command has to heed Ctrl-C, before another one cuts it short.
@@ -70,11 +70,7 @@ class Shell:
         return int(self._failed)
 
     def _restore(self, path: str) -> None:
-        document = container.unpack(Path(path).read_bytes(), path)
-        try:
-            reader.read(self._session, document)
-        except Exception as error:
-            raise container.damaged(path) from error
+        reader.restore(self._session, Path(path).read_bytes(), path)
         if self._seed is not None:
             self._session.kernel.random.seed(self._seed)
 

@@ -17,16 +17,20 @@ from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
 from soarlike.memory.preferences import FIRED, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
-from soarlike.saving import matches, schema
+from soarlike.saving import container, matches, schema
 from soarlike.settings import Real
 
 _SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
 
-def read(session: Session, document: dict[str, Any]) -> None:
-    """Fill a new session. On data that no writer made, this may raise anything."""
-    _Reader(session, document).read()
+def restore(session: Session, data: bytes, name: str) -> None:
+    """Fill a new session from the bytes of the file with this name."""
+    document = container.unpack(data, name)
+    try:
+        _Reader(session, document).read()
+    except Exception as error:  # its checksum is right, but soarlike did not write it
+        raise container.damaged(name) from error
 
 
 class _Reader:
