@@ -57,6 +57,12 @@ class Reader:
         name = tokens[0].text if tokens[0].text[0] != "|" else str(tokens[0].value)
         return Definition(name + suffix, shape, [tokens[index].value for index in blanks], place)
 
+    def tree(self, tokens: list[Token]) -> grammar.RuleNode:
+        """The parse of a rule that has been read without a fault, by this reader or another."""
+        kinds = "".join([token.kind for token in tokens])
+        layout = self._layouts.get(kinds)
+        return layout.tree if layout else _parse(kinds, tokens, tokens[0].place)
+
     def define(self, name: str, rule: Rule, place: Place | None) -> Definition:
         """Split a whole rule into its shape and its constants."""
         blanked, taken = blank_out(rule)

@@ -1,0 +1,40 @@
+"""An agent's rules with what inference found out about them, which is what every check reads."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+from soarlike.check.architecture import World
+from soarlike.check.graph import Graph
+from soarlike.check.inference import Firing
+from soarlike.check.loading import Program
+from soarlike.check.symbols import OUTPUT_LINK, STATES
+
+
+class Analysis:
+    def __init__(
+        self, program: Program, graph: Graph, firings: list[Firing], world: World | None
+    ) -> None:
+        self.program = program
+        self.graph = graph
+        self.symbols = graph.symbols
+        self.firings = firings
+        self.world = world
+        self.hierarchy = program.session.kernel.hierarchy
+        # Words that a finding has already named as one side of a misspelling.
+        self.explained: set[str] = set()
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """How often each text constant and each variable's name is written, in all the rules."""
+        total: Counter[str] = Counter()
+        for firing in self.firings:
+            for word, count in firing.pattern.words.items():
+                total[word] += count
+        return total
+
+    @cached_property
+    def output(self) -> int:
+        """The identifiers that the world can read."""
+        return self.graph.below(OUTPUT_LINK, STATES)

@@ -1,0 +1,213 @@
+"""Follows an agent's commands as far as they add rules or change settings, and no further."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from soarlike.check.findings import Finding
+from soarlike.check.reading import Shelf, WrittenRule
+from soarlike.commands import (
+    chunking,
+    configuring,
+    declaring,
+    editing,
+    files,
+    interpreter,
+    loading,
+    memories,
+    productions,
+    running,
+    tracing,
+)
+from soarlike.commands.arguments import Arguments, located
+from soarlike.commands.family import Family
+from soarlike.commands.session import Command, Session
+from soarlike.errors import CommandError, Place, RuleError, SoarlikeError, Source, did_you_mean
+from soarlike.kernel.cycle import Kernel
+from soarlike.language.script import NEXT_RULE, Word, commands
+
+# These change only the session that they are given. Any command that is not listed is passed over.
+_HARMLESS: set[Command] = {
+    interpreter.alias,
+    files.cd,
+    files.pushd,
+    files.popd,
+    configuring.rl,
+    configuring.indifferent_selection,
+    configuring.numeric_indifferent_mode,
+    configuring.srand,
+    chunking.chunk,
+    chunking.learn,
+    declaring.goal,
+    declaring.reward_kinds,
+    declaring.maxq,
+    declaring.world,
+    memories.smem,
+    memories.epmem,
+    memories.svs,
+    memories.activation,
+    productions.optimize_attribute,
+    tracing.trace,
+}
+_WORD = re.compile(r"(?<![<\w*-])[\w*][\w*-]*")
+
+
+class Program:
+    """What an agent's files would leave loaded, and what is wrong with them as text."""
+
+    def __init__(self, shelf: Shelf, texts: Mapping[Path, str]) -> None:
+        self.session = Session(Kernel(0), self._execute)
+        self.rules: dict[str, WrittenRule] = {}
+        self.sources: dict[Path, Source] = {}
+        self.findings: list[Finding] = []
+        # Words that may name attributes made by unreadable rules, or by `wm add`.
+        self.stray_words: set[str] = set()
+        self.lacks_rules = False
+        self.lacks_files = False
+        self.ever_learns = False
+        self.world_place: Place | None = None
+        self._shelf = shelf
+        self._texts = texts
+
+    def load(self, name: str) -> None:
+        try:
+            self._load(name, None)
+        except SoarlikeError as error:
+            self.lacks_files = True
+            self.fail(error, Place(Source(name, ""), 0, 0))
+
+    def fail(self, error: SoarlikeError, place: Place) -> None:
+        code = "syntax" if isinstance(error, RuleError) else "command"
+        mend = error.hint or "Correct it, or take it out: the file does not load past it."
+        self.findings.append(Finding(code, error.place or place, error.message, mend))
+
+    def _load(self, name: str, place: Place | None) -> None:
+        session = self.session
+        path = files.resolve(session, name)
+        if path.resolve() not in self._texts or path.resolve() in session.open_files:
+            loading.load_file(session, name, place)
+            return
+        # This one need not be on the disk.
+        folders, session.folders = session.folders, [*session.folders, path.parent]
+        session.open_files.append(path.resolve())
+        self._execute(session, Source(str(path), ""))
+        session.open_files.pop()
+        session.folders = folders
+
+    def _execute(self, session: Session, source: Source | list[Word]) -> None:
+        """Follow the file that was opened last. Unlike loading, this goes on after an error."""
+        assert isinstance(source, Source)
+        path = session.open_files[-1]
+        self.sources[path] = source = Source(source.name, self._texts.get(path, source.text))
+        for command in commands(source):
+            if isinstance(command, RuleError):
+                self.fail(command, Place(source, 0, 0))
+                self._lose(_around(command.place or Place(source, 0, 0)))
+                continue
+            try:
+                with located(command[0].place):
+                    self._obey(Arguments(command))
+            except SoarlikeError as error:
+                self.fail(error, command[0].place)
+                if "-->" in (text := " ".join(it.text for it in command)) or "^" in text:
+                    self._lose(text)
+
+    def _obey(self, arguments: Arguments) -> None:
+        session = self.session
+        command = interpreter._find(session, arguments)
+        if interpreter._asks_for_help(command, arguments):
+            return
+        if isinstance(command, Family):
+            command = command.pick(session, arguments)
+        if command is loading.sp or command is loading.gp:
+            self._add(arguments, command is loading.gp)
+        elif command is loading.source:
+            self._source(arguments)
+        elif command is productions.excise:
+            self._excise(arguments)
+        elif command is running.time_ and arguments:
+            self._obey(Arguments(arguments.rest()))
+        elif command is editing.add:
+            self.stray_words.update(it.text.lstrip("^") for it in arguments.words[1:-1])
+        elif command in _HARMLESS or isinstance(command, partial):  # the latter sets a setting
+            if command is declaring.world and arguments:
+                self.world_place = arguments.words[0].place
+            command(session, arguments)
+            arguments.finish()
+            self.ever_learns |= session.kernel.learner.settings.find("learning").show() == "on"
+
+    def _source(self, arguments: Arguments) -> None:
+        try:
+            if len(arguments.words) == 1 and not arguments.at_option():
+                self._load(arguments.words[0].text, arguments.words[0].place)
+            else:
+                loading.source(self.session, arguments)
+        except SoarlikeError:
+            self.lacks_files = True
+            raise
+
+    def _add(self, arguments: Arguments, is_gp: bool) -> None:
+        words = list(arguments.words)
+        if is_gp or len(words) != 1 or not words[0].grouped:
+            # This refuses a gp that is too large, and a rule that is not in braces.
+            next(loading.read_rules(self.session, arguments, is_gp))
+        body = words[0]
+        rules, doubts = self._shelf.read(body, is_gp)
+        for doubt in doubts:
+            place = doubt.place or body.place
+            mend = doubt.hint or "Take it out."
+            self.findings.append(Finding("doubtful", place, doubt.message, mend, rules[0].name))
+        old = self.rules.get(rules[0].name)
+        # Reading a file again is no mistake, but one file that defines a name twice is.
+        if old and old.place.source is body.source:
+            message = f"{old.name} replaces the rule of that name at {old.name_place}"
+            mend = "Give one of them another name, or take the first out."
+            self.findings.append(Finding("replaced", rules[0].name_place, message, mend, old.name))
+        self.rules.update({it.name: it for it in rules})
+
+    def _excise(self, arguments: Arguments) -> None:
+        options, names = arguments.sort(
+            loading.RULE_CLASSES | {"--task": "-t", "--never-fired": "-n"}
+        )
+        for word in names:
+            self._remove(word)
+        self.rules = {
+            name: rule
+            for name, rule in self.rules.items()
+            if not (options and _classes(rule).intersection(options))
+        }
+
+    def _remove(self, word: Word) -> None:
+        found = self.rules.pop(word.text, None) or self.rules.pop(word.text.strip("|"), None)
+        if not (found or self.lacks_rules or self.lacks_files):
+            hint = did_you_mean(word.text, self.rules)
+            raise CommandError(f"no rule is called {word.text}", word.place, hint)
+
+    def _lose(self, text: str) -> None:
+        """Allow for whatever an unreadable rule may have been meant to make."""
+        self.lacks_rules = True
+        self.stray_words.update(_WORD.findall(text.partition("-->")[2] or text))
+
+
+def _around(place: Place) -> str:
+    """The text from the start of the rule that a place is in, up to the next rule."""
+    text = place.source.text
+    starts = [0, *(found.start() for found in NEXT_RULE.finditer(text)), len(text)]
+    first = max(it for it in starts[:-1] if it <= place.start)
+    return text[first : min(it for it in starts if it > first or it == len(text))]
+
+
+def _classes(rule: WrittenRule) -> set[str]:
+    """The options of `excise` that remove a rule."""
+    shape = rule.definition.shape
+    flagged = {":default": "--default", ":chunk": "--chunks", ":template": "--templates"}
+    kind = next((flagged[it] for it in shape.rule.flags if it in flagged), "--user")
+    classes = {"--all", "--never-fired", kind}
+    if kind != "--default":
+        classes.add("--task")
+    if shape.gives_number and kind != "--templates":
+        classes.add("--rl")
+    return classes

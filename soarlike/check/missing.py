@@ -1,0 +1,196 @@
+"""Finds attributes and values that rules test or remove, and that nothing makes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from soarlike.check.analysis import Analysis
+from soarlike.check.findings import Finding
+from soarlike.check.inference import Firing
+from soarlike.check.matching import Gap, compared
+from soarlike.check.patterns import Link
+from soarlike.check.spelling import mistaken_for, nearest
+from soarlike.check.symbols import ANYWHERE, EVERYTHING, INPUT_LINK, OPEN, STATES
+from soarlike.language.lexer import spell
+from soarlike.language.rules import Constant, Expression
+
+_MOST_LISTED = 8
+
+
+def never_made(analysis: Analysis) -> Iterator[Finding]:
+    for firing in analysis.firings:
+        gaps = firing.gaps
+        for gap in gaps:
+            yield from _explain(analysis, firing, gap, f"so {firing.name} never matches", True)
+        if firing.circle and not gaps and not firing.is_library:
+            yield _circle(firing, *firing.circle)
+        for _, _, inner in firing.negated:
+            gaps = [*gaps, *inner]
+            for gap in inner:
+                yield from _explain(analysis, firing, gap, "so this negation tests nothing", False)
+        failed = [gap.link for gap in gaps]
+        for link, bound in firing.tests:
+            if link not in failed and bound[link.subject]:
+                yield from _idle_constants(analysis, firing, link, bound[link.subject])
+        yield from _removals(analysis, firing)
+
+
+def _explain(
+    analysis: Analysis, firing: Firing, gap: Gap, effect: str, is_needed: bool
+) -> Iterator[Finding]:
+    graph, link = analysis.graph, gap.link
+    values = graph.follow(gap.reached, link.attribute.allowed, EVERYTHING)[2]
+    if not values and link.attribute.constants:
+        term = link.attribute.constants[0]
+        yield from _no_attribute(analysis, firing, gap.reached, term, effect)
+    elif not analysis.symbols.meet(values, link.value.allowed) and link.value.constants:
+        term = link.value.constants[0]
+        yield from _no_value(analysis, firing, _named(link), values, term, effect)
+    elif is_needed and not firing.is_library:
+        yield _apart(analysis, firing, gap, values)
+
+
+def _no_attribute(
+    analysis: Analysis, firing: Firing, subjects: int, term: Constant, effect: str
+) -> Iterator[Finding]:
+    graph, word = analysis.graph, str(term.value)
+    known = analysis.symbols.words(graph.attributes_on(subjects))
+    near = nearest(word, known)
+    if firing.is_library and not _is_slip(analysis, word, known):
+        return
+    holders = graph.follow(EVERYTHING, analysis.symbols.constant(term.value), EVERYTHING)[0]
+    is_elsewhere = bool(holders & ~(OPEN | INPUT_LINK * (analysis.world is None)))
+    if near:
+        analysis.explained |= {word, near}
+        mend = f"Did you mean ^{spell(near)}?"
+    elif is_elsewhere and (path := _path_to(analysis, holders)) is not None:
+        mend = f"From a state, it is at ^{'.'.join([*path, spell(term.value)])}."
+    else:
+        mend = "Add a rule that makes it, or take this out."
+    where = " here" if is_elsewhere else ""
+    message = f"nothing creates ^{spell(term.value)}{where}, {effect}"
+    yield firing.finding("never-made", term, message, mend)
+
+
+def _no_value(
+    analysis: Analysis, firing: Firing, attribute: str, values: int, term: Constant, effect: str
+) -> Iterator[Finding]:
+    word, known = str(term.value), analysis.symbols.values(values)
+    words = analysis.symbols.words(values)
+    if firing.is_library and not _is_slip(analysis, word, words):
+        return
+    alike = [it for it in known if it == term.value or str(it) == word]
+    near = nearest(word, words) if isinstance(term.value, str) else None
+    if alike:
+        mend = f"Did you mean {spell(alike[0])}? Constants of different types are never equal."
+    elif near:
+        analysis.explained |= {word, near}
+        mend = f"Did you mean {spell(near)}?"
+    elif 0 < len(known) <= _MOST_LISTED:
+        mend = f"Test one that it can have: {', '.join(map(spell, known))}. Or make this one."
+    else:
+        mend = "Add a rule that makes it, or take this out."
+    message = f"nothing creates {attribute} {spell(term.value)}, {effect}"
+    yield firing.finding("never-made", term, message, mend)
+
+
+def _is_slip(analysis: Analysis, word: str, known: list[str]) -> bool:
+    """Whether a word is written only here, and is very like one that would have done."""
+    return analysis.words[word] <= 1 and mistaken_for(word, known) is not None
+
+
+def _apart(analysis: Analysis, firing: Firing, gap: Gap, values: int) -> Finding:
+    link = gap.link
+    subject, what = link.element.subject.name, _named(link)
+    subject = "its object" if "*" in subject else subject
+    mend = "Check that this test is on the right object, and agrees with the others."
+    if not gap.reached & analysis.symbols.identifiers:
+        reason = f"{subject} is always a constant, which has no attributes"
+    elif values and not compared(analysis.symbols, link.value, values):
+        reason = f"no value of {what} passes this comparison"
+        known = analysis.symbols.values(values)[:_MOST_LISTED]
+        mend = f"Compare it with what it can be, such as {', '.join(map(spell, known))}."
+    else:
+        what += "" if link.value.only is None else f" {spell(link.value.only)}"
+        reason = f"nothing has this {what} and passes the rule's other tests as well"
+    return firing.finding(
+        "never-matches", _term(link), f"{firing.name} never matches: {reason}", mend
+    )
+
+
+def _circle(firing: Firing, gap: Gap, supplier: Firing) -> Finding:
+    link = gap.link
+    what = _named(link) + ("" if link.value.only is None else f" {spell(link.value.only)}")
+    maker = (
+        "this rule itself" if supplier is firing else f"{supplier.name}, which cannot fire first"
+    )
+    message = f"{firing.name} never matches: it waits for {what}, made by {maker}"
+    return firing.finding(
+        "never-matches", _term(link), message, f"Make the first {what} elsewhere."
+    )
+
+
+def _idle_constants(
+    analysis: Analysis, firing: Firing, link: Link, subjects: int
+) -> Iterator[Finding]:
+    """Misspellings in << >> and after <>, which leave a rule able to match."""
+    graph, symbols = analysis.graph, analysis.symbols
+    for field in (link.attribute, link.value):
+        terms = [it for relation, it in field.comparisons if relation == "<>"]
+        terms += field.constants if len(field.constants) > 1 else []
+        for term in [it for it in terms if isinstance(it.value, str)]:
+            is_value = field is link.value
+            if is_value:
+                possible = graph.follow(EVERYTHING, link.attribute.allowed, EVERYTHING)[2]
+                here = graph.follow(subjects, link.attribute.allowed, EVERYTHING)[2]
+            else:
+                possible, here = graph.attributes, graph.attributes_on(subjects)
+            word = str(term.value)
+            if symbols.meet(here, symbols.constant(word)) or possible & symbols.constant(word):
+                continue
+            if not mistaken_for(word, symbols.words(possible)):
+                continue
+            effect = "so naming it here has no effect"
+            if is_value:
+                yield from _no_value(analysis, firing, _named(link), possible, term, effect)
+            else:
+                yield from _no_attribute(analysis, firing, subjects, term, effect)
+
+
+def _removals(analysis: Analysis, firing: Firing) -> Iterator[Finding]:
+    effect = "so this removes nothing"
+    for make in firing.pattern.removals:
+        subjects, attributes, wanted = firing.triple(make)
+        if subjects & ANYWHERE or not isinstance(make.attribute, Constant):
+            continue
+        values = analysis.graph.follow(subjects, attributes, EVERYTHING)[2]
+        if not values:
+            yield from _no_attribute(analysis, firing, subjects, make.attribute, effect)
+        elif isinstance(make.value, Constant) and not analysis.symbols.meet(values, wanted):
+            attribute = f"^{spell(make.attribute.value)}"
+            yield from _no_value(analysis, firing, attribute, values, make.value, effect)
+
+
+def _path_to(analysis: Analysis, targets: int) -> list[str] | None:
+    """A shortest path of attributes from a state to one of some identifiers."""
+    targets &= ~OPEN
+    paths: list[tuple[list[str], int]] = [([], STATES)]
+    met = STATES
+    for path, here in paths:
+        if here & targets:
+            return path
+        for name in analysis.symbols.words(analysis.graph.attributes_on(here)):
+            if new := analysis.graph.values(here, name) & analysis.symbols.identifiers & ~met:
+                met |= new
+                paths.append(([*path, spell(name)], new))
+    return None
+
+
+def _named(link: Link) -> str:
+    name = link.attribute.only
+    return "attribute" if name is None else f"^{spell(name)}"
+
+
+def _term(link: Link) -> Expression:
+    operands = [it for test in link.element.attribute for it in test.operands]
+    return operands[0] if operands else link.element.subject
