@@ -245,6 +245,17 @@ def fmt(
     raise typer.Exit(format_files(files, only_checks, follows))
 
 
+@app.command()
+def lsp(
+    # Some editors' clients add this option by themselves.
+    _stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,
+) -> None:
+    """Serve an editor by the Language Server Protocol, on standard input and output."""
+    from soarlike.cli.lsp import serve
+
+    serve()
+
+
 def main() -> None:
     # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
     if isinstance(sys.stdin, io.TextIOWrapper):

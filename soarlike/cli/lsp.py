@@ -1,0 +1,28 @@
+"""`soarlike lsp`: the language server, on standard input and output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from prompt_toolkit import document
+from prompt_toolkit.completion import CompleteEvent
+
+from soarlike.check import Checker
+from soarlike.cli.completion import CommandCompleter
+from soarlike.commands.interpreter import execute
+from soarlike.commands.session import Session
+from soarlike.kernel.cycle import Kernel
+from soarlike.tools.server.protocol import Server
+
+
+def serve() -> None:
+    Server(Checker, _complete_as_the_shell_does).start_io()
+
+
+def _complete_as_the_shell_does(line: str, folder: Path) -> Iterator[tuple[str, int]]:
+    session = Session(Kernel(0), execute)
+    session.folders = [folder]
+    completer = CommandCompleter(session, ())
+    for found in completer.get_completions(document.Document(line), CompleteEvent()):
+        yield found.text, -found.start_position

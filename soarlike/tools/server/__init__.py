@@ -1,0 +1,1 @@
+"""The language server: the checker's findings, navigation, completion, hover and formatting."""
