@@ -76,6 +76,7 @@ def test_a_file_that_appears_on_disk_is_noticed(editor):
 
 
 def test_files_that_source_each_other_are_an_error(editor):
+    write(editor, "a.soar", "")
     write(editor, "b.soar", "source a\n")
     editor.type("a.soar", "source b\n")
     [error] = editor.wait("b.soar", lambda it: it.diagnostics)
