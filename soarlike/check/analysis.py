@@ -9,7 +9,8 @@ from soarlike.check.architecture import World
 from soarlike.check.graph import Graph
 from soarlike.check.inference import Firing
 from soarlike.check.loading import Program
-from soarlike.check.symbols import OUTPUT_LINK, STATES
+from soarlike.check.symbols import OUTPUT_LINK, STATES, TOP
+from soarlike.language.rules import OPERATOR, Variable
 
 
 class Analysis:
@@ -38,3 +39,19 @@ class Analysis:
     def output(self) -> int:
         """The identifiers that the world can read."""
         return self.graph.below(OUTPUT_LINK, STATES)
+
+    @cached_property
+    def enders(self) -> list[Firing]:
+        """The rules that can end an operator's turn although its proposal stands."""
+        return [it for it in self.firings if _ends(it)]
+
+
+def _ends(firing: Firing) -> bool:
+    pattern = firing.pattern
+    if any(it.attribute == OPERATOR and it.mark in "-~!<>" for it in pattern.makes):
+        return True
+    is_below = any(not firing.bound[it] & TOP for it in pattern.scope.states)
+    returns = (
+        is_below and len({it.subject for it in pattern.makes} - set(map(Variable, pattern.new))) > 0
+    )
+    return returns or bool(pattern.calls & {"halt", "interrupt", "succeeded", "failed"})

@@ -13,7 +13,7 @@ from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import IMPASSES
 from soarlike.language.lexer import Value, spell
 
-# An attribute holds more attributes, one of some constants, any number (float) or any text (str).
+# An attribute holds more attributes, one of some constants, or any float, str or object.
 Attributes: TypeAlias = "Mapping[str, Attributes | Collection[Value] | type]"
 
 _SUBSTATES = {
@@ -60,7 +60,7 @@ def provide(graph: Graph, hierarchy: Hierarchy, world: World | None) -> None:
     for memory in ("smem", "epmem"):
         link = add(STATES, memory, named(memory))
         add(link, "command", named(f"{memory} command"))
-        add(link, "result", OPEN)
+        graph.add(add(link, "result", named("result")), NUMBER | TEXT, UNKNOWN)
     add(named("epmem"), "present-id", NUMBER)
     if hierarchy.top:
         add(TOP, "goal", word(hierarchy.top.name.text()))
@@ -81,7 +81,7 @@ def _show(graph: Graph, subject: int, path: str, attributes: Attributes) -> None
             values = symbols.named(f"{path}.{name}")
             _show(graph, values, f"{path}.{name}", held)
         elif isinstance(held, type):
-            values = TEXT if held is str else NUMBER
+            values = {str: TEXT, float: NUMBER}.get(held, TEXT | NUMBER)
         else:
             values = sum({symbols.constant(it) for it in held})
         graph.add(subject, symbols.constant(name), values)
@@ -93,6 +93,8 @@ def as_rules(hierarchy: Hierarchy) -> list[str]:
         """items (state <s> ^impasse <> no-change ^superstate.operator <o> +)
            --> (<s> ^item <o> ^non-numeric <o>)""",
         "status (state <s> ^io.output-link.<name> <c>) --> (<c> ^status complete error)",
+        """answers (state <s> ^<< smem epmem >> <m>) (<m> ^command.<name> <cue> ^result <r>)
+           --> (<r> ^success <cue> ^failure <cue> ^retrieved <cue>)""",
     ]
     if hierarchy.in_use:
         rules.append("values (state <s> ^operator <o> +) --> (<o> ^subtask-value (+ 0 0))")

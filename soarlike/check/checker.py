@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from soarlike.check import architecture, missing
+from soarlike.check import architecture, conditions, learning, missing, operators, slips
 from soarlike.check.analysis import Analysis
 from soarlike.check.architecture import World
 from soarlike.check.findings import Finding
@@ -25,9 +25,15 @@ from soarlike.language.script import Word
 Check = Callable[[Analysis], Iterable[Finding]]
 
 # Each check is left out when what it needs is missing, since it would blame the wrong rules.
-_ON_ANY_RULES: list[Check] = []
+_ON_ANY_RULES: list[Check] = [conditions.contradictions, conditions.joins, slips.variables]
 _ON_ALL_FILES: list[Check] = [missing.never_made]
-_ON_ALL_RULES: list[Check] = []
+_ON_ALL_RULES: list[Check] = [
+    slips.never_tested,
+    operators.operators,
+    learning.learning,
+    learning.persistent_rewards,
+    learning.goals,
+]
 
 _ALL_OF_A_SHAPE = 50
 _STALE_PATTERNS = 5000

@@ -16,6 +16,8 @@ from soarlike.check.symbols import EVERYTHING, NUMBER, STATES, Symbols
 
 Triple = tuple[int, int, int]
 
+# "Any number" can trade places with particular numbers for ever. To stop early is only less exact.
+_MOST_PASSES = 4
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -80,8 +82,7 @@ def _tighten(
     graph: Graph, links: list[Link], bound: list[int], answers: dict[Link, Triple]
 ) -> Link | None:
     """Narrow until nothing changes. Returns the test that fails, if one does."""
-    is_changed = True
-    while is_changed:
+    for _ in range(_MOST_PASSES):
         is_changed = False
         links = links[::-1]
         for link in links:
@@ -93,6 +94,8 @@ def _tighten(
                 return link
             answers[link] = answer
             is_changed |= answer != now
+        if not is_changed:
+            break
     return None
 
 

@@ -46,8 +46,14 @@ def _explain(
     elif not analysis.symbols.meet(values, link.value.allowed) and link.value.constants:
         term = link.value.constants[0]
         yield from _no_value(analysis, firing, _named(link), values, term, effect)
-    elif is_needed and not firing.is_library:
+    elif is_needed and not (firing.is_library or _is_spare(analysis, firing)):
         yield _apart(analysis, firing, gap, values)
+
+
+def _is_spare(analysis: Analysis, firing: Firing) -> bool:
+    """Whether other rules of the same gp match. Not every combination in a table has to."""
+    place = firing.written and firing.written.place
+    return any(it.matches and it.written and it.written.place == place for it in analysis.firings)
 
 
 def _no_attribute(
@@ -90,7 +96,7 @@ def _no_value(
         mend = f"Test one that it can have: {', '.join(map(spell, known))}. Or make this one."
     else:
         mend = "Add a rule that makes it, or take this out."
-    message = f"nothing creates {attribute} {spell(term.value)}, {effect}"
+    message = f"nothing creates {attribute} {spell(term.value)} here, {effect}"
     yield firing.finding("never-made", term, message, mend)
 
 

@@ -41,9 +41,13 @@ def mistaken_for(word: str, known: Iterable[str]) -> str | None:
 
 
 def _siblings(word: str, other: str) -> bool:
-    """Whether two words are told apart on purpose, as are top1 and top2, or to-a and to-b."""
+    """Whether two words are told apart on purpose, as are top1 and top2, or jug and jugs."""
     if _DIGITS.sub("", word) == _DIGITS.sub("", other):
         return sorted(word) != sorted(other)
+    if word[0] != other[0] and len(word) <= 4 and sorted(word) != sorted(other):
+        return True
+    if word[:-1] == other[:-1] or f"{word}s" == other or f"{other}s" == word:
+        return True
     ours, theirs = re.split("[-_*]", word), re.split("[-_*]", other)
     differing = [(one, two) for one, two in zip(ours, theirs, strict=False) if one != two]
     return len(ours) == len(theirs) and all(max(map(len, pair)) < 2 for pair in differing)

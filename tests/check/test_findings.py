@@ -1,0 +1,72 @@
+"""Each kind of finding, its silencing, and the command."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from soarlike import bundled
+from soarlike.check import Checker
+from soarlike.check.findings import ERRORS, WARNINGS
+from soarlike.cli.check import describe_world
+from soarlike.cli.main import app
+
+PAGE = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
+EXAMPLES = dict(re.findall(r"^\| `([\w-]+)` \|.*\| `(.*)` \|$", PAGE, re.M))
+
+
+@pytest.fixture
+def codes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def of(text, world=None):
+        Path("a.soar").write_text(text, encoding="utf-8")
+        return [it.code for it in Checker(describe_world).check("a.soar", world=world).findings]
+
+    return of
+
+
+@pytest.mark.parametrize("code", ERRORS + WARNINGS)
+def test_the_manual_has_an_example_that_gives_just_this_code(codes, code):
+    assert codes(EXAMPLES[code]) == [code]
+
+
+@pytest.mark.parametrize("code", WARNINGS)
+def test_a_comment_silences_a_warning(codes, code):
+    assert codes(f"# check: ignore {code}: on purpose\n{EXAMPLES[code]}") == []
+
+
+@pytest.mark.parametrize("name", bundled.rule_files())
+def test_it_is_silent_on_what_is_bundled(name):
+    assert Checker(describe_world).check(name).findings == []
+
+
+def test_a_mistake_is_not_found_again_in_the_rules_that_depend_on_it(codes):
+    second = "\nsp {b (state <s> ^ready yes) --> (halt)}"
+    assert codes("sp {a (state <s> ^tpye state) --> (<s> ^ready yes)}" + second) == ["never-made"]
+    assert codes("sp {a (state <s> ^type state --> (<s> ^ready yes)}" + second) == ["syntax"]
+
+
+def test_a_counter_that_nothing_starts_never_matches(codes):
+    assert codes("sp {a (state <s> ^n <n>) --> (<s> ^n (+ <n> 1))}") == ["never-matches"]
+
+
+def test_a_world_closes_the_input_link_and_excuses_learning(codes):
+    rule = "sp {a (state <s> ^io.input-link.passenger purple) --> (halt)}"
+    assert (codes(rule), codes(rule, "taxi")) == ([], ["never-made"])
+    assert codes(EXAMPLES["learning-off"], "taxi") == []
+
+
+def test_it_runs_nothing_and_writes_nothing(codes, tmp_path):
+    assert codes("output log x\nsave agent y\nctf z print s1\ntime save agent w\nrun") == []
+    assert [it.name for it in tmp_path.iterdir()] == ["a.soar"]
+
+
+def test_the_command_gives_json_and_a_status(codes):
+    codes(EXAMPLES["never-made"])
+    result = CliRunner().invoke(app, ["check", "a.soar", "--json"])
+    [finding] = json.loads(result.output)["findings"]
+    assert (result.exit_code, finding["column"], finding["mend"]) == (1, 30, "Did you mean nil?")
+    assert CliRunner().invoke(app, ["check", "water-jug"]).exit_code == 0
