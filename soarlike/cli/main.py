@@ -214,6 +214,18 @@ def debug(
 
 
 @app.command()
+def check(
+    agent: AgentName,
+    world: WorldName = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Find mistakes in an agent without running it. The exit status is 1 if there are any."""
+    from soarlike.cli.check import check_agent
+
+    raise typer.Exit(check_agent(agent, world, as_json))
+
+
+@app.command()
 def shell(
     agent: Annotated[
         str | None, typer.Argument(metavar="[AGENT]", help="An agent to load first, as for run.")
