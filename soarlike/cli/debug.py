@@ -31,7 +31,7 @@ def debug_agent(
     print(f"Debugging {name} at {server.address}\nCtrl-C stops it.", flush=True)
     if opens:
         # A browser in the terminal does not return until it is closed.
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[server.invitation], daemon=True).start()
     with suppress(KeyboardInterrupt):
         server.serve()
 

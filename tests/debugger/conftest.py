@@ -71,12 +71,13 @@ def serve(tmp_path):
     """Start `soarlike debug`, and return the address that it prints."""
     started = []
 
-    def serve(*arguments):
+    def serve(*arguments, browser=None):
+        arguments += ("--browser" if browser else "--no-browser",)
         build = str(Path(soarlike.__file__).resolve().parent.parent)
         process = subprocess.Popen(
-            [sys.executable, "-m", "soarlike", "debug", *map(str, arguments), "--no-browser"],
+            [sys.executable, "-m", "soarlike", "debug", *map(str, arguments)],
             cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": build},
+            env={**os.environ, "PYTHONPATH": build, "BROWSER": str(browser)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

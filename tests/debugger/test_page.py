@@ -52,6 +52,9 @@ def test_a_breakpoint_a_reload_and_a_pause(serve, visit, counter):
     counter.write_text(counter.read_text().replace("(+ <n> 1)", "(+ <n> 100)"))
     window.press("r")
     assert window.text("#notice") == "Reloaded: 1 production changed."
+    counter.write_text(counter.read_text() + "sp {again (state <s> ^count 5) --> (<s> ^five yes)}")
+    window.press("r")
+    assert "again is ignored, as a duplicate" in window.text("#notice")
     window.enter("/", "run 2; print s1")
     window.page.wait_for_selector(".answer:has-text('^count 105')")
     window.page.keyboard.press("Space")

@@ -77,6 +77,13 @@ def test_a_file_with_a_mistake_changes_nothing(debug, counter, how):
     assert (after["moments"], after["last"]) == (before["moments"], before["last"])
 
 
+def test_a_reload_with_nothing_edited_keeps_the_future(debug):
+    ask = debug("taxi-maxq")
+    last = ask("decision", number=5)["last"]
+    ask("decision", number=1)
+    assert ask("reload")["last"] == last
+
+
 def test_a_restart_begins_again_with_the_files_and_keeps_the_breakpoints(debug, counter):
     ask = debug(counter)
     ask("break", text="rule notice*five")

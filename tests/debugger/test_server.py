@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import os
 import socket
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -45,6 +47,23 @@ def test_a_command_needs_the_token_the_host_and_the_origin(serve, counter, tmp_p
     assert send(address, "GET", Host=other)[0] == 403
     assert url.fragment not in send(address, "GET")[1]
     assert [send(address, body=it)[0] for it in ("{", "[]", b"\xff")] == [400] * 3
+
+
+def test_the_address_that_the_browser_is_started_with_works_once(counter, tmp_path, serve):
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
+    browser.chmod(0o700)
+    os.mkfifo(tmp_path / "opened")
+    address = serve(counter, browser=browser)
+    opened = (tmp_path / "opened").read_text().strip()
+    assert urlsplit(address).fragment not in opened
+    statuses = []
+    for _ in range(2):
+        with closing(http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)) as link:
+            link.request("GET", urlsplit(opened).path)
+            response = link.getresponse()
+            statuses.append((response.status, response.getheader("location")))
+    assert statuses == [(303, address), (403, None)]
 
 
 def test_a_port_that_is_taken_is_an_error(cli, counter):

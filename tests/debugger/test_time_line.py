@@ -247,6 +247,21 @@ def test_the_map_shows_the_values_of_the_moment_and_changes_nothing(debug):
     assert here["choices"][0]["value"] == max(it["value"] for it in offered)
 
 
+def test_the_map_is_the_same_going_back_as_it_was_going_forward(debug):
+    ask = debug("tabular", lambda: make_world("gifts"))
+    other = debug("tabular", lambda: make_world("gifts"))
+    for it in ask, other:
+        it("decision", number=150)
+    forward = []
+    for _ in range(10):
+        forward.append(other("picture"))
+        for it in ask, other:
+            it("forward", unit="decision")
+    for picture in reversed(forward):
+        ask("back", unit="decision")
+        assert ask("picture") == picture
+
+
 def test_a_world_with_no_map_shows_its_rendering(debug):
     picture = debug("tabular", lambda: make_world("FrozenLake-v1"))("picture")["picture"]
     assert "image" in picture or picture["text"][1] == "S"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
+from io import StringIO
 from typing import NamedTuple
 
 from soarlike.agent import Agent
@@ -15,7 +16,7 @@ from soarlike.tools.debugger.breakpoints import Breakpoints
 from soarlike.tools.debugger.moments import Data, rows
 from soarlike.tools.debugger.pictures import Painter
 from soarlike.tools.debugger.reloading import Program, reload
-from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, PHASE, WAVE, Run
+from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, PHASE, WAVE, Run, in_one_piece
 from soarlike.tools.debugger.stage import Stage
 from soarlike.tools.debugger.timeline import Timeline
 
@@ -96,18 +97,18 @@ class Debugger:
             case {"do": "unbreak", "text": str(text)}:
                 self._breakpoints.remove(text)
             case {"do": "reload"}:
-                self._reload(reply)
+                _with_warnings(self._reload, reply)
             case {"do": "restart"}:
-                self._restart()
-                reply["notice"] = "Restarted."
+                _with_warnings(self._restart, reply)
             case _:
                 raise CommandError("the debugger does not know this request")
 
-    def _restart(self) -> None:
+    def _restart(self) -> str:
         run = self._subject.start()
         self._timeline, self._painter, self._program = Timeline(run), Painter(), run.program
         self._pictures: dict[tuple[int, int], Data] = {}
         self._has_world = run.stage is not None
+        return "Restarted."
 
     def _advance(
         self, counted: Container[int], count: int, request: Data, reply: Data, stops: Breakpoints
@@ -173,18 +174,25 @@ class Debugger:
             self._timeline.change(command, obey)
         return printed[0], runs
 
-    def _reload(self, reply: Data) -> None:
+    def _reload(self) -> str:
         if not self._subject.has_files:
             raise CommandError("a saved agent has no rule files to reload")
-        fresh = self._subject.load()
-        new = Program(fresh)
+        with in_one_piece():
+            fresh = self._subject.load()
+            new = Program(fresh)
+        old = self._timeline.run().program
+        assert old is not None
+        self._program = new
+        if new.sources == old.sources:
+            return "No file has changed."
+        report: list[str] = []
 
         def swap(run: Run) -> None:
-            assert run.program is not None
-            reply["notice"] = reload(run.agent, run.program, fresh, new)
-            run.program = self._program = new
+            report.append(reload(run.agent, old, fresh, new))
+            run.program = new
 
         self._timeline.change("reload", swap)
+        return report[0]
 
     def _picture(self) -> Data | None:
         if not self._has_world:
@@ -192,7 +200,7 @@ class Debugger:
         timeline = self._timeline
         key = timeline.version, timeline.now
         if key not in self._pictures:
-            self._pictures[key] = self._painter.paint(timeline.run(), timeline.era)
+            self._pictures[key] = self._painter.paint(timeline.sitting())
             if len(self._pictures) > 500:
                 del self._pictures[next(iter(self._pictures))]
         return self._pictures[key]
@@ -214,3 +222,10 @@ class Debugger:
         if timeline.has_diverged:
             view["error"], timeline.has_diverged = _DIVERGED, False
         return view
+
+
+def _with_warnings(load: Callable[[], str], reply: Data) -> None:
+    """Loading warns on the terminal, but the user is looking at the page."""
+    with redirect_stderr(StringIO()) as warnings:
+        report = load()
+    reply["notice"] = f"{report}\n{warnings.getvalue()}".strip()

@@ -14,6 +14,7 @@ from soarlike.language.printer import print_rule
 from soarlike.learn.update import Routing
 from soarlike.match.production import Production
 from soarlike.tools.debugger.run import Run
+from soarlike.tools.debugger.stage import Stage
 from soarlike.views.decisions import Candidate, Decision
 from soarlike.views.events import Firing, Preference, Retraction, Update
 from soarlike.views.identifiers import Id
@@ -34,6 +35,7 @@ class Moment(NamedTuple):
     news: Data
     before: Elements
     after: Elements
+    stage: Stage | None
 
     def data(self) -> Data:
         changes = {"added": self.after - self.before, "removed": self.before - self.after}
@@ -50,6 +52,8 @@ class Recorder:
         self._counts = -1, -1
         self._memory: Elements = frozenset()
         self._candidates: Data = {}
+        self._sources: dict[tuple[Production, float], Data] = {}
+        self._stage: Stage | None = None
         self._look()
         kinds = {
             "firing": self._firing,
@@ -86,7 +90,9 @@ class Recorder:
             "candidates": self._candidates,
             "world": _world(run),
         }
-        return Moment(state, news, before, self._memory)
+        if run.stage and (self._stage is None or self._stage.inputs is not run.stage.inputs):
+            self._stage = run.stage.kept()
+        return Moment(state, news, before, self._memory, self._stage)
 
     def _look(self, anew: bool = False) -> None:
         agent, events = self.run.agent, self.run.kernel.events
@@ -125,7 +131,9 @@ class Recorder:
     def _quote(self, name: str) -> None:
         sources = self._news.setdefault("sources", {})
         if name not in sources and (rule := self.run.kernel.rules.by_name.get(name)):
-            sources[name] = _source(rule)
+            if (key := (rule, rule.value())) not in self._sources:
+                self._sources[key] = _source(rule)
+            sources[name] = self._sources[key]
 
 
 def _source(rule: Production) -> Data:

@@ -6,18 +6,29 @@ import base64
 import io
 import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from soarlike.agent import Agent
 from soarlike.errors import SoarlikeError
 from soarlike.lab.link import Link, World, offered
 from soarlike.tools.debugger.moments import Data, finite
 from soarlike.tools.debugger.run import Run
+from soarlike.tools.debugger.stage import Stage
 from soarlike.views.decisions import Decision
 from soarlike.worlds.atlas import Atlas
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _HIGHLIGHT = re.compile(r"\x1b\[(?:\d+;)*4\d(?:;\d+)*m(.)")
+
+
+class Sitting(NamedTuple):
+    """A world to draw, and a run whose agent is the one to draw, but for some rules' values."""
+
+    run: Run
+    stage: Stage
+    values: dict[str, float]
+    # The same for two sittings only if the user has changed nothing between them.
+    era: object
 
 
 class Painter:
@@ -27,10 +38,8 @@ class Painter:
         self._twin_of: object = None
         self._ties: dict[int, list[str]] = {}
 
-    def paint(self, run: Run, era: object) -> Data:
-        """`era` differs whenever the user may have changed the rules or the settings."""
-        assert run.stage is not None
-        spare = run.stage.kept()
+    def paint(self, sitting: Sitting) -> Data:
+        spare = sitting.stage.kept()
         if (describe := offered(spare.world, "scene") or offered(spare.world, "atlas")) is None:
             return _rendering(spare.world)
         atlas: Atlas = describe()
@@ -38,7 +47,7 @@ class Painter:
         cells: list[Data] = [{"x": x, "y": y} for x, y in starts]
         if spare.is_copied:
             try:
-                twin = self._copy_of(run, era)
+                twin = self._copy_of(sitting)
                 link = Link(twin, spare.world, spare.masks)
                 for cell, start in zip(cells, starts.values(), strict=True):
                     cell |= self._probe(twin, link, start)
@@ -55,14 +64,17 @@ class Painter:
             }
         }
 
-    def _copy_of(self, run: Run, era: object) -> Agent:
+    def _copy_of(self, sitting: Sitting) -> Agent:
         """Copying many rules is slow, so while they are the same only their values are copied."""
+        run, _, values, era = sitting
         rules = run.kernel.rules.by_name
         if self._twin is None or self._twin_of != (era, len(rules)):
             self._twin, self._twin_of = run.checkpoint().restore_agent(), (era, len(rules))
             self._twin.on("decision", self._note_ties)
         for name, own in self._twin._kernel.rules.by_name.items():
-            if (it := rules.get(name)) is not None:
+            if name in values:
+                own.reset(values[name])
+            elif (it := rules.get(name)) is not None:
                 own.current_reward, own.future_reward = it.current_reward, it.future_reward
                 own.internal_reward, own.success = it.internal_reward, it.success
         return self._twin

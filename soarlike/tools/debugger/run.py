@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -21,6 +23,18 @@ PHASE: Final = 1
 PAUSE: Final = 2
 DECISION: Final = 3
 EPISODE: Final = 4
+
+
+@contextmanager
+def in_one_piece() -> Iterator[None]:
+    """Copying an agent makes many objects and no garbage. The collector would triple the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Run:
@@ -135,7 +149,9 @@ class Run:
         self.did = "end"
         terminated, stage.ending = stage.ending == "terminated", "over"
         self.link.end(stage.inputs, terminated)
+        self.session.console.line(f"episode {stage.episode}: return {stage.reward:g}")
 
+    @in_one_piece()
     def checkpoint(self) -> Checkpoint:
         stage = self.stage and self.stage.kept()
         folders = tuple(self.session.folders)
@@ -151,6 +167,7 @@ class Checkpoint(NamedTuple):
     program: Program | None
     folders: tuple[Path, ...]
 
+    @in_one_piece()
     def restore_agent(self) -> Agent:
         agent = Agent.__new__(Agent)
         agent.__setstate__(self.agent)

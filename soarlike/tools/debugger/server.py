@@ -13,7 +13,7 @@ import socket
 import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from soarlike.errors import CommandError
@@ -48,10 +48,17 @@ class Server:
         self._hosts = f"{_LOOPBACK}:{port}", f"localhost:{port}"
         self._token = secrets.token_urlsafe(24)
         self.address = f"http://{self._hosts[0]}/#{self._token}"
+        # Other users can read a browser's arguments, so it is given an address that works once.
+        self._ticket: str | None = secrets.token_urlsafe(24)
+        self.invitation = f"http://{self._hosts[0]}/open/{self._ticket}"
 
     def serve(self) -> None:
         """Until Ctrl-C. Requests are answered one at a time, on this thread."""
-        routes = [Route("/", self._show), Route("/ask", self._answer, methods=["POST"])]
+        routes = [
+            Route("/", self._show),
+            Route("/open/{ticket}", self._admit),
+            Route("/ask", self._answer, methods=["POST"]),
+        ]
         config = uvicorn.Config(Starlette(routes=routes), log_level="error", lifespan="off")
         with self._socket:
             uvicorn.Server(config).run([self._socket])
@@ -61,11 +68,19 @@ class Server:
             return _refusal()
         return HTMLResponse(self._page, headers=_HEADERS)
 
+    async def _admit(self, request: Request) -> Response:
+        is_own_host = request.headers.get("host") in self._hosts
+        if not (
+            is_own_host and self._ticket and _same(request.path_params["ticket"], self._ticket)
+        ):
+            return _refusal()
+        self._ticket = None
+        return RedirectResponse(self.address, 303, _HEADERS)
+
     async def _answer(self, request: Request) -> Response:
         host, given = request.headers.get("host"), request.headers.get("authorization", "")
         is_own_page = host in self._hosts and request.headers.get("origin") == f"http://{host}"
-        has_token = secrets.compare_digest(given.encode(), f"Bearer {self._token}".encode())
-        if not (is_own_page and has_token):
+        if not (is_own_page and _same(given, f"Bearer {self._token}")):
             return _refusal()
         try:
             asked = await request.json()
@@ -75,6 +90,10 @@ class Server:
             return PlainTextResponse("A request is a JSON object.", 400)
         answer = json.dumps(self._debugger.answer(asked))
         return Response(answer, headers=_HEADERS, media_type="application/json")
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(), secret.encode())
 
 
 def _refusal() -> Response:

@@ -15,11 +15,12 @@ from soarlike.errors import RunError
 from soarlike.tools.debugger.breakpoints import Breakpoints
 from soarlike.tools.debugger.history import History
 from soarlike.tools.debugger.moments import Moment, Recorder
+from soarlike.tools.debugger.pictures import Sitting
 from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, Checkpoint, Run
 
 _MOST_CHECKPOINTS = 200
 # Checkpoints are this many times their own cost apart, and at least so many seconds.
-_SPACING, _LEAST_SPACING = 4, 0.1
+_SPACING, _LEAST_SPACING = 3, 0.1
 # How many moments are made when the cursor goes back past those that are kept, and how many are
 # kept. Large memories get fewer, so that they come to so many elements.
 _WINDOW, _KEPT, _ELEMENTS = 250, 3000, 25_000
@@ -49,11 +50,6 @@ class Timeline:
         """The ticks at which the user changed something."""
         return [it for it in self._changes if it]
 
-    @property
-    def era(self) -> tuple[int, int]:
-        """The same for two ticks only if no change lies between them."""
-        return self.version, max(it for it in self._changes if it <= self.now)
-
     def moments(self) -> list[Moment]:
         """Those since the last decision or pause before the cursor."""
         while True:
@@ -74,6 +70,25 @@ class Timeline:
             self._describe_from(self._run.at if start < self._run.at < self.now else start)
         return self._run
 
+    def sitting(self) -> Sitting:
+        """What it takes to draw the world at the cursor.
+
+        To take the run back is slow if there are many rules. So while the cursor is only a little
+        behind it, the updates between the two are listed instead.
+        """
+        era = self.version, max(it for it in self._changes if it <= self.now)
+        ahead = self._run.at - self.now
+        here = self._moments.get(self.now)
+        since = [self._moments.get(self.now + it + 1) for it in range(min(ahead, _KEPT))]
+        known = [it.news for it in since if it and not it.news.keys() & {"chunks", "unlisted"}]
+        if 0 < ahead == len(known) and here and here.stage and here.stage.is_copied:
+            updates = [it for news in known for it in news.get("updates", ())]
+            values = {it["rule"]: it["before"] for it in reversed(updates)}
+            return Sitting(self._run, here.stage, values, era)
+        run = self.run()
+        assert run.stage is not None
+        return Sitting(run, run.stage, {}, era)
+
     def go_to(self, tick: int) -> None:
         self.now = max(0, min(tick, self.history.last))
 
@@ -91,7 +106,7 @@ class Timeline:
         try:
             while count:
                 breakpoints.watch(self._run.agent)
-                ended = self._tick(describes or self._run.is_ending)
+                ended = self._tick(describes or (count == 1 and self._run.is_ending))
                 self.now = self._run.at
                 count -= count > 0 and ended in counted
                 if self._run.stop or breakpoints.hit:
@@ -102,7 +117,7 @@ class Timeline:
                     # The last step is described as it is made, which saves going back for it.
                     spent = perf_counter() - began
                     is_late = spent > seconds
-                    is_last = count == 1 and ended in counted and ended != EPISODE
+                    is_last = count == 1 and DECISION in counted
                     describes = is_late or is_last or spent < _DESCRIBING
         finally:
             breakpoints.watch(None)
@@ -111,7 +126,7 @@ class Timeline:
     def change(self, what: str, work: Callable[[Run], object]) -> None:
         """Do something to the run at the cursor. If it changes the agent, the future is gone."""
         run = self.run()
-        before, recorder = run.agent.__getstate__(), self._listen()
+        before, recorder = run.checkpoint().agent, self._listen()
         try:
             run.change(lambda: work(run))
         finally:
@@ -124,6 +139,8 @@ class Timeline:
                 self._changes[run.at] = recorder.take(PAUSE, is_change=True)
                 self._checkpoints[run.at] = after._replace(at=run.at)
                 self._worked = 0.0
+            # A reload may have changed only a rule's comments and its place.
+            self._stop_listening()
 
     def _describe_from(self, tick: int) -> None:
         """Bring the run to a tick, and from there to the cursor with a moment for each."""

@@ -58,7 +58,7 @@ function setRunning(is) {
 
 function tell(text, isError = false) {
   $("notice").hidden = !text;
-  $("notice").className = isError ? "error" : "";
+  $("notice").className = isError ? "error" : text?.includes("\n") ? "report" : "";
   $("notice").textContent = text ?? "";
 }
 

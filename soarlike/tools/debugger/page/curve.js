@@ -2,7 +2,7 @@
 
 function showCurve({ group, points }, now) {
   const panel = $("curve");
-  fill($("curve-note"), group > 1 ? `mean return of ${group}` : "return by episode");
+  fill($("curve-note"), group > 1 ? `return, ${group} to a point` : "return by episode");
   if (!points.length) return fill(panel, nothing("It begins when an episode has ended."));
   const { width, height } = panel.getBoundingClientRect();
   const em = parseFloat(getComputedStyle(panel).fontSize);

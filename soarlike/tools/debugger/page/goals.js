@@ -49,7 +49,7 @@ function showCandidates(step, state) {
   // What all candidates have in common, such as the world's step, does not tell them apart.
   const isShared = (word) => word.includes("=") && candidates.every((it) => it.operator.split(" ").includes(word));
   const labelOf = (it) => it.operator.split(" ").filter((word) => candidates.length < 2 || !isShared(word)).join(" ");
-  const policy = decision?.policy + (decision?.policy === "boltzmann" ? ` at T ${number(decision.temperature, 3)}` : "");
+  const policy = decision?.policy + (decision?.policy === "boltzmann" ? ` T ${number(decision.temperature, 3)}` : "");
   const isDrawn = candidates.filter((it) => it.eligible).length > 1;
   const how = decision && (decision.impasse ?? (isDrawn ? policy : "no draw needed"));
   fill($("candidates-note"), step.decision && isLive && [asking("link", "why", "why?"), " "], state, how && ` · ${how}`);

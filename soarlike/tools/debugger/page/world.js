@@ -67,7 +67,8 @@ function showMap(map) {
   fill($("picture"),
     svg("svg", { viewBox: `-4 -4 ${width + 8} ${height + 8}`, role: "img", "aria-label": map.title },
       svg("rect", { width, height, class: "ground" }), shades, pieces, choices, landmarks, walls),
-    h("div.legend", { title: map.title }, map.pieces.map(([name], i) => span(`key.piece-${i % 4}`, name))));
+    h("div.legend", { title: map.title }, map.pieces.map(([name], i) => span(`key.piece-${i % 4}`, name))),
+    map.cells.some(choiceIn) && h("div.hint.caption", {}, "Greedy choice and value, if it began in each cell"));
 }
 
 /** An arrow for each best move. Other operators go by name. */
