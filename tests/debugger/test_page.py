@@ -87,6 +87,15 @@ def test_back_and_forward_give_the_same_state_with_26000_rules(serve, visit, tmp
     assert (panels(window), learned()) == (then, values)
 
 
+def test_an_operator_stays_selected_in_its_no_change_impasse(serve, visit, tmp_path):
+    path = tmp_path / "stuck.soar"
+    path.write_text("sp {a (state <s> ^superstate nil) --> (<s> ^operator <o> +) (<o> ^name go)}")
+    window = visit(serve(path))
+    window.press("ArrowRight", "ArrowRight")
+    assert window.rows("#goals .what") == ["top state → go", "operator no-change"]
+    assert window.rows("#candidates .candidate") == ["✓ go O1 100%"]
+
+
 def test_a_saved_agent_goes_on_from_where_it_was(serve, visit, counter, tmp_path):
     agent = soarlike.Agent(0)
     agent.source(counter)

@@ -84,6 +84,24 @@ def test_a_reload_with_nothing_edited_keeps_the_future(debug):
     assert ask("reload")["last"] == last
 
 
+def test_a_goal_and_a_template_can_be_edited(debug, tmp_path):
+    path = tmp_path / "cooled.soar"
+    path.write_text("""
+        goal root --top --cooling-rate 0.5
+        sp {propose (state <s> ^goal root) --> (<s> ^operator <o> +) (<o> ^name a)}
+        sp {value :template (state <s> ^operator <o> +) (<o> ^name <n>)
+            --> (<s> ^operator <o> = 1)}
+    """)
+    ask = debug(path)
+    ask("decision", number=1)
+    edit(path, "0.5", "0.25")
+    edit(path, "= 1", "= 2")
+    ask("reload")
+    ask("decision", number=2)
+    assert "--cooling-rate 0.25" in ask.command("goal")
+    assert [float(it.split()[2]) for it in ask.command("print --rl").splitlines()] == [2]
+
+
 def test_a_restart_begins_again_with_the_files_and_keeps_the_breakpoints(debug, counter):
     ask = debug(counter)
     ask("break", text="rule notice*five")

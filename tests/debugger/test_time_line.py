@@ -1,11 +1,15 @@
 """Stepping, in both directions, gives the run that training gives."""
 
+import base64
 import filecmp
+import io
 import random
 import threading
 
 import gymnasium
+import numpy as np
 import pytest
+from matplotlib.image import imread
 
 import soarlike
 from soarlike.lab.link import make_world
@@ -237,14 +241,14 @@ def test_the_map_shows_the_values_of_the_moment_and_changes_nothing(debug):
         maps.append(ask("picture")["picture"]["map"])
     assert maps[0] == maps[2]
     assert maps[0]["pieces"][0] == ("robot", (1, 3))
-    assert {round(it["choices"][0]["value"], 6) for it in maps[0]["cells"]} == {10}
+    assert {round(it["lowest"]["value"], 6) for it in maps[0]["cells"]} == {10}
     ask("decision", number=400)
     untouched("decision", number=400)
     assert ask.command("print --rl") == untouched.command("print --rl")
     view, picture = ask("forward", unit="decision"), ask("picture")["picture"]["map"]
     here = next(it for it in picture["cells"] if (it["x"], it["y"]) == picture["pieces"][0][1])
     offered = view["moments"][-1]["state"]["candidates"]["S1"]
-    assert here["choices"][0]["value"] == max(it["value"] for it in offered)
+    assert here["lowest"]["value"] == max(it["value"] for it in offered)
 
 
 def test_the_map_is_the_same_going_back_as_it_was_going_forward(debug):
@@ -260,6 +264,46 @@ def test_the_map_is_the_same_going_back_as_it_was_going_forward(debug):
     for picture in reversed(forward):
         ask("back", unit="decision")
         assert ask("picture") == picture
+
+
+def test_the_map_of_a_hierarchy_follows_the_goals_under_way(debug, tmp_path):
+    path = tmp_path / "errands.soar"
+    path.write_text("""
+        world gifts
+        source world
+        sp {propose (state <s> ^superstate nil)
+            --> (<s> ^operator <a> + <b> +)
+                (<a> ^name errand ^way east) (<b> ^name errand ^way west)}
+        sp {east (state <s> ^operator <o> +) (<o> ^way east) --> (<s> ^operator <o> = 2)}
+        sp {west (state <s> ^operator <o> +) (<o> ^way west) --> (<s> ^operator <o> = 1)}
+        sp {move (state <s> ^superstate.operator.way <way> ^in.step <step>)
+            --> (<s> ^operator <o> +) (<o> ^name <way> ^step <step>)}
+    """)
+    ask = debug(path)
+    ask("run", unit="phase", count=2)
+    offered = {it["operator"]: it["id"] for it in ask.state()["candidates"]["S1"]}
+    ask.command(f"select {offered['errand way=west']}")
+    ask("decision", number=3)
+    cells = ask("picture")["picture"]["map"]["cells"]
+    assert {(it["top"]["value"], *it["lowest"]["best"]) for it in cells} == {(2, "west")}
+
+
+def test_a_rendered_picture_is_that_of_the_moment(debug):
+    class Painted(Corridor):
+        metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012
+
+        def render(self):
+            return np.zeros((1, self.place + 1, 3), np.uint8)
+
+    ask = debug("tabular", Painted)
+    ask("decision", number=12)
+    places = []
+    for _ in range(12):
+        world = ask("back", unit="decision")["moments"][-1]["state"]["world"]
+        places.append(int(dict(world["inputs"])["observation"]))
+        picture = imread(io.BytesIO(base64.b64decode(ask("picture")["picture"]["image"])))
+        assert picture.shape[1] == places[-1] + 1
+    assert len(set(places)) > 1
 
 
 def test_a_world_with_no_map_shows_its_rendering(debug):

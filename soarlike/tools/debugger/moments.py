@@ -13,12 +13,13 @@ from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
 from soarlike.learn.update import Routing
 from soarlike.match.production import Production
+from soarlike.memory.working import reachable
 from soarlike.tools.debugger.run import Run
 from soarlike.tools.debugger.stage import Stage
 from soarlike.views.decisions import Candidate, Decision
 from soarlike.views.events import Firing, Preference, Retraction, Update
 from soarlike.views.identifiers import Id
-from soarlike.views.memory import Element, Value
+from soarlike.views.memory import Element, Value, read_element
 from soarlike.views.rules import Rule
 
 Data = dict[str, Any]
@@ -51,6 +52,7 @@ class Recorder:
         self._news: Data = {}
         self._counts = -1, -1
         self._memory: Elements = frozenset()
+        self._elements: dict[tuple[object, ...], Element] = {}
         self._candidates: Data = {}
         self._sources: dict[tuple[Production, float], Data] = {}
         self._stage: Stage | None = None
@@ -77,6 +79,10 @@ class Recorder:
         """The tick that has just been made."""
         run, before = self.run, self._memory
         news, self._news = self._news, {}
+        # A state's rules retract together, in an order that a checkpoint does not keep.
+        news.get("retractions", []).sort(key=lambda it: (it["rule"], it["matched"]))
+        if is_change:
+            self._elements.clear()
         self._look(is_change or "decisions" in news or "updates" in news)
         state = {
             "at": run.at,
@@ -98,11 +104,20 @@ class Recorder:
         agent, events = self.run.agent, self.run.kernel.events
         counts = events.additions, events.removals
         if anew or counts != self._counts:
-            self._memory = frozenset(agent.memory.elements)
+            self._memory = self._read_memory()
         if anew or counts != self._counts or self.run.did in ("propose", "apply"):
             offers = {it.state: agent.candidates(it.state) for it in agent.goals}
             self._candidates = {state: _candidates(it) for state, it in offers.items() if it}
         self._counts = counts
+
+    def _read_memory(self) -> Elements:
+        """An element is read again only if it has another source."""
+        known, self._elements = self._elements, {}
+        for identifier in reachable([it.state for it in self.run.kernel.stack.goals()]):
+            for wme in identifier.elements():
+                key = wme, wme.timetag, wme.source, wme.source and wme.source.instantiation
+                self._elements[key] = known.get(key) or read_element(wme)
+        return frozenset(self._elements.values())
 
     def _note(self, kind: str, describe: Any, event: object) -> None:
         events = self._news.setdefault(kind, [])

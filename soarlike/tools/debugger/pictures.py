@@ -6,6 +6,8 @@ import base64
 import io
 import re
 from contextlib import suppress
+from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from soarlike.agent import Agent
@@ -15,6 +17,7 @@ from soarlike.tools.debugger.moments import Data, finite
 from soarlike.tools.debugger.run import Run
 from soarlike.tools.debugger.stage import Stage
 from soarlike.views.decisions import Decision
+from soarlike.views.events import Phase
 from soarlike.worlds.atlas import Atlas
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -27,8 +30,14 @@ class Sitting(NamedTuple):
     run: Run
     stage: Stage
     values: dict[str, float]
+    goals: list[Data]
     # The same for two sittings only if the user has changed nothing between them.
     era: object
+
+
+def pursuits(goals: list[Data]) -> list[str]:
+    """The operators that substates are carrying out, from the top down."""
+    return list(takewhile(bool, (it["operator"] for it in goals[:-1])))
 
 
 class Painter:
@@ -37,6 +46,8 @@ class Painter:
         self._twin: Agent | None = None
         self._twin_of: object = None
         self._ties: dict[int, list[str]] = {}
+        # The operators that the twin is held to, from the top state down.
+        self._pursued: list[str] = []
 
     def paint(self, sitting: Sitting) -> Data:
         spare = sitting.stage.kept()
@@ -45,17 +56,22 @@ class Painter:
         atlas: Atlas = describe()
         title, starts = next(iter(atlas.views.items()))
         cells: list[Data] = [{"x": x, "y": y} for x, y in starts]
+        pursued = pursuits(sitting.goals)
         if spare.is_copied:
             try:
                 twin = self._copy_of(sitting)
                 link = Link(twin, spare.world, spare.masks)
                 for cell, start in zip(cells, starts.values(), strict=True):
-                    cell |= self._probe(twin, link, start)
+                    free = self._probe(twin, link, start, [])
+                    held = self._probe(twin, link, start, pursued) if pursued else free
+                    if free and held:
+                        cell |= {"top": free[0], "lowest": held[-1]}
             except SoarlikeError:  # an agent that does not act yet has no policy to show
                 self._twin = None
         return {
             "map": {
                 "title": title,
+                "pursued": [it.split()[0] for it in pursued],
                 "cells": cells,
                 "arrows": list(atlas.arrows.items()),
                 "walls": list(atlas.walls),
@@ -66,11 +82,12 @@ class Painter:
 
     def _copy_of(self, sitting: Sitting) -> Agent:
         """Copying many rules is slow, so while they are the same only their values are copied."""
-        run, _, values, era = sitting
+        run, values, era = sitting.run, sitting.values, sitting.era
         rules = run.kernel.rules.by_name
         if self._twin is None or self._twin_of != (era, len(rules)):
             self._twin, self._twin_of = run.checkpoint().restore_agent(), (era, len(rules))
             self._twin.on("decision", self._note_ties)
+            self._twin.on("phase", partial(self._hold, self._twin))
         for name, own in self._twin._kernel.rules.by_name.items():
             if name in values:
                 own.reset(values[name])
@@ -79,21 +96,31 @@ class Painter:
                 own.internal_reward, own.success = it.internal_reward, it.success
         return self._twin
 
-    def _probe(self, twin: Agent, link: Link, start: object) -> Data:
+    def _probe(self, twin: Agent, link: Link, start: object, pursued: list[str]) -> list[Data]:
+        self._pursued = pursued
         twin.random.seed(0)
         with twin.greedy():
             action, choices = link.probe(start)
-        levels = [
-            {"goal": it.goal, "value": finite(it.value), "best": self._ties.get(level, [])}
+        return [
+            {"level": level, "value": finite(it.value), "best": self._ties.get(level) or [action]}
             for level, it in enumerate(choices, 1)
         ]
-        return {"action": action, "choices": levels}
+
+    def _hold(self, twin: Agent, phase: Phase) -> None:
+        if phase.name == "propose":
+            level = twin._kernel.stack.bottom.level
+            wanted = self._pursued[level - 1 : level]
+            same = [it.id for it in twin.candidates() if it.operator in wanted] if wanted else []
+            is_open = twin._kernel.stack.bottom.selection is None
+            twin._kernel.decider.forced = str(same[0]) if same and is_open else None
 
     def _note_ties(self, decision: Decision) -> None:
         if decision.operator is not None:
             eligible = [it for it in decision.candidates if it.eligible]
             best = max(it.value for it in eligible)
-            self._ties[decision.level] = [it.name for it in eligible if it.value == best]
+            self._ties[decision.level] = [
+                it.name for it in eligible if it.value == best and it.name
+            ]
 
 
 def _rendering(world: World) -> Data:

@@ -8,7 +8,7 @@ from soarlike.tools.debugger.debugger import Subject
 from soarlike.tools.debugger.document import document
 from soarlike.tools.debugger.history import History
 from soarlike.tools.debugger.moments import Data, Recorder, rows
-from soarlike.tools.debugger.pictures import Painter, Sitting
+from soarlike.tools.debugger.pictures import Painter, Sitting, pursuits
 from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE
 
 # A browser holds the whole recording in memory.
@@ -33,13 +33,13 @@ def record(subject: Subject, decisions: int | None) -> Replay:
     quoted: Data = {}
     made, drawn, is_over = 0, None, False
     while True:
-        world = state["world"]
-        if run.stage and (step := (world["episode"], world["steps"], world["ending"])) != drawn:
-            is_drawn = len(pictures) < _MOST_PICTURES
-            pictures.append(
-                (run.at, painter.paint(Sitting(run, run.stage, {}, 0)) if is_drawn else {})
-            )
-            drawn = step
+        if (stage := run.stage) is not None:
+            scene = stage.episode, len(stage.actions), stage.ending, pursuits(state["goals"])
+            if scene != drawn:
+                sitting = Sitting(run, stage, {}, state["goals"], 0)
+                is_drawn = len(pictures) < _MOST_PICTURES
+                pictures.append((run.at, painter.paint(sitting) if is_drawn else {}))
+                drawn = scene
         if is_over or made == MOST_DECISIONS:
             break
         ended = run.tick()

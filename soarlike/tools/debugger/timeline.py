@@ -20,7 +20,7 @@ from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, Checkpoint, Ru
 
 _MOST_CHECKPOINTS = 200
 # Checkpoints are this many times their own cost apart, and at least so many seconds.
-_SPACING, _LEAST_SPACING = 3, 0.1
+_SPACING, _LEAST_SPACING = 2, 0.1
 # How many moments are made when the cursor goes back past those that are kept, and how many are
 # kept. Large memories get fewer, so that they come to so many elements.
 _WINDOW, _KEPT, _ELEMENTS = 250, 3000, 25_000
@@ -77,6 +77,7 @@ class Timeline:
         behind it, the updates between the two are listed instead.
         """
         era = self.version, max(it for it in self._changes if it <= self.now)
+        goals = self.moments()[-1].state["goals"]
         ahead = self._run.at - self.now
         here = self._moments.get(self.now)
         since = [self._moments.get(self.now + it + 1) for it in range(min(ahead, _KEPT))]
@@ -84,10 +85,10 @@ class Timeline:
         if 0 < ahead == len(known) and here and here.stage and here.stage.is_copied:
             updates = [it for news in known for it in news.get("updates", ())]
             values = {it["rule"]: it["before"] for it in reversed(updates)}
-            return Sitting(self._run, here.stage, values, era)
+            return Sitting(self._run, here.stage, values, goals, era)
         run = self.run()
         assert run.stage is not None
-        return Sitting(run, run.stage, {}, era)
+        return Sitting(run, run.stage, {}, goals, era)
 
     def go_to(self, tick: int) -> None:
         self.now = max(0, min(tick, self.history.last))

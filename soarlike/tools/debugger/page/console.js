@@ -1,6 +1,8 @@
 // The trace, the command line and the breakpoints.
 
 const MOST_ANSWERS = 200;
+// The indentation of a deep stack would push its decisions out of sight.
+const DEEP = /^( *\d+: {13}) {4,}/gm;
 
 function showTrace(trace, now) {
   const lines = trace.map(([at, text]) => {
@@ -9,7 +11,7 @@ function showTrace(trace, now) {
       if (isLive && /^ *\d+: /m.test(text)) give("why");
     };
     const attributes = { click, "data-key": at, "aria-current": at === now };
-    return h("button.plain.line", attributes, text.replace(/^\n|\n$/g, "").slice(0, 20000));
+    return h("button.plain.line", attributes, text.replace(/^\n|\n$/g, "").replace(DEEP, "$1 ⋯ ").slice(0, 20000));
   });
   redraw($("trace"), lines.length ? lines : nothing("Press → to step, or ? for all the keys."));
   $("trace").scrollTop = $("trace").scrollHeight;

@@ -44,7 +44,9 @@ function stateOnShow(step) {
 
 function showCandidates(step, state) {
   const decision = step.decision?.state === state ? step.decision : null;
-  const candidates = (decision?.candidates ?? step.candidates[state] ?? [])
+  // In a no-change impasse nothing was weighed, so the preferences are shown as they stand.
+  const weighed = decision?.impasse?.endsWith("no-change") ? null : decision;
+  const candidates = (weighed?.candidates ?? step.candidates[state] ?? [])
     .toSorted((a, b) => b.eligible - a.eligible || COLLATOR.compare(a.operator, b.operator));
   // What all candidates have in common, such as the world's step, does not tell them apart.
   const isShared = (word) => word.includes("=") && candidates.every((it) => it.operator.split(" ").includes(word));
@@ -64,7 +66,7 @@ function showCandidates(step, state) {
       span("what", it.selected && "✓ ", operatorLabel(labelOf(it))),
       span("hint.constants", it.id),
       h("span.value", { title: "Value" }, (it.rl_rules.length > 0 || it.value !== 0) && number(it.value)),
-      span("chance", !it.eligible ? "out" : candidates.some((each) => each.probability) ? `${chance}%` : "tied"),
+      span("chance", !it.eligible ? "out" : candidates.some((each) => each.probability) ? `${chance}%` : "in"),
     );
   });
   redraw($("candidates"), rows.length ? rows : nothing(`No operator is proposed in ${state}.`));

@@ -27,12 +27,12 @@ function textPicture(parts) {
 }
 
 function showMap(map) {
-  const isDeep = map.cells.some((it) => it.choices?.length > 1);
+  const isDeep = map.cells.some((it) => it.lowest?.level > 1);
   fill($("levels"), isDeep && [false, true].map((top) => {
     const click = () => ((showsTopGoal = top), showMap(map));
     return h("button", { click, "aria-pressed": top === showsTopGoal }, top ? "top goal" : "lowest goal");
   }));
-  const choiceIn = (cell) => cell.choices?.at(showsTopGoal && isDeep ? 0 : -1);
+  const choiceIn = (cell) => (showsTopGoal && isDeep ? cell.top : cell.lowest);
   const values = map.cells.map((it) => choiceIn(it)?.value ?? 0);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const [xs, ys] = ["x", "y"].map((axis) => map.cells.map((it) => it[axis]));
@@ -49,8 +49,8 @@ function showMap(map) {
   const choices = map.cells.map((cell) => {
     const choice = choiceIn(cell);
     return at([cell.x, cell.y],
-      choice && [svg("title", {}, `${choice.goal ?? "best"}: ${choice.best.join(", ")}`),
-        policyMark(choice.best, cell.action, new Map(map.arrows)),
+      choice && [svg("title", {}, choice.best.join(", ")),
+        policyMark(choice.best, new Map(map.arrows)),
         svg("text", { y: 37, class: "value" }, number(choice.value, 3))]);
   });
   const landmarks = map.landmarks.map(([cell, name]) => at(cell, svg("text", { y: -26, class: "landmark" }, name)));
@@ -68,17 +68,17 @@ function showMap(map) {
     svg("svg", { viewBox: `-4 -4 ${width + 8} ${height + 8}`, role: "img", "aria-label": map.title },
       svg("rect", { width, height, class: "ground" }), shades, pieces, choices, landmarks, walls),
     h("div.legend", { title: map.title }, map.pieces.map(([name], i) => span(`key.piece-${i % 4}`, name))),
-    map.cells.some(choiceIn) && h("div.hint.caption", {}, "Greedy choice and value, if it began in each cell"));
+    map.cells.some(choiceIn) && h("div.hint.caption", {}, "Greedy choices and values",
+      !showsTopGoal && map.pursued.length > 0 && ` within ${map.pursued.join(" → ")}`));
 }
 
 /** An arrow for each best move. Other operators go by name. */
-function policyMark(best, action, arrows) {
-  const names = best.every(Boolean) ? best : [action];
+function policyMark(names, arrows) {
   const moves = names.filter((it) => arrows.has(it));
   const others = names.filter((it) => !arrows.has(it));
   const isTie = names.length > 1;
   if (!moves.length) {
-    return svg("text", { y: 7, class: isTie ? "word tie" : "word" }, isTie ? `${others.length} tie` : others[0]);
+    return svg("text", { y: 7, class: isTie ? "word tie" : "word" }, isTie ? "tie" : others[0]);
   }
   return moves.map((name) => {
     const [east, north] = arrows.get(name);
