@@ -58,6 +58,7 @@ nav:
           - shell.md
           - why.md
           - debugger.md
+          - editors.md
   - Learning:
       - worlds.md
       - gymnasium.md
