@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import reprlib
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from soarlike.errors import CommandError, RunError, did_you_mean
 
@@ -24,6 +26,8 @@ _MOST_REMEMBERED = 4096
 class Actions:
     def __init__(self, space: spaces.Space[Any], labels: Sequence[str] | None) -> None:
         self.by_name = _by_name(space)
+        self._sizes = [len(values) for values in _ranges(space)]
+        self._has_parts = not isinstance(space, spaces.Discrete)
         if labels is not None:
             if not len(labels) == len(set(labels)) == len(self.by_name):
                 count = len(self.by_name)
@@ -34,6 +38,8 @@ class Actions:
 
     def allowed_by(self, mask: Any) -> tuple[Name, ...]:
         """The same mask gives the very same tuple, which the input link can then pass over."""
+        if self._has_parts:
+            mask = self._for_whole_actions(mask)
         if type(mask) is not np.ndarray or mask.itemsize != 1:
             mask = np.asarray(mask, dtype=bool)
         key = mask.tobytes()
@@ -46,6 +52,21 @@ class Actions:
                 self._allowed.clear()
             names = self._allowed[key] = tuple(itertools.compress(self.names, key))
         return names
+
+    def _for_whole_actions(self, mask: Any) -> NDArray[np.bool_]:
+        """A mask is for each part in turn, unless its shape says that it is for whole actions."""
+        sizes, entries = self._sizes, _flattened(mask)
+        is_table = isinstance(mask, np.ndarray) and list(mask.shape) == sizes
+        if entries.size == sum(sizes) and not is_table:
+            parts = np.split(entries, np.cumsum(sizes[:-1], dtype=int))
+            return functools.reduce(np.logical_and.outer, parts)
+        if entries.size != len(self.names):
+            message = f"the action mask has {entries.size} entries"
+            hint = (
+                f"Give {sum(sizes)}, for each part's values, or {len(self.names)}, for each action."
+            )
+            raise RunError(message, hint=hint)
+        return entries
 
     def refusal(self, commands: dict[str, Any], legal: tuple[Name, ...]) -> RunError:
         """Why these commands are not one legal action."""
@@ -61,6 +82,12 @@ class Actions:
             return RunError(f"the world has no action {name}", hint=hint)
         hint = f"It takes one ^action with one ^name: {', '.join(names)}."
         return RunError(f"the world cannot act on the command {reprlib.repr(commands)}", hint=hint)
+
+
+def _flattened(mask: Any) -> NDArray[np.bool_]:
+    if isinstance(mask, tuple | list) and mask:
+        return np.concatenate([_flattened(part) for part in mask])
+    return np.asarray(mask, dtype=bool).ravel()
 
 
 def _by_name(space: spaces.Space[Any]) -> dict[Name, Any]:

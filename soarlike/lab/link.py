@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import gymnasium
+import numpy as np
 from gymnasium import spaces
 
 from soarlike.agent import Agent, Choice
@@ -149,7 +150,9 @@ class Link:
             name = None
         if name not in legal:
             raise self._actions.refusal(commands, legal)
-        return name, self._actions.by_name[name]
+        action = self._actions.by_name[name]
+        # A world may change the array that it is given.
+        return name, action.copy() if type(action) is np.ndarray else action
 
 
 def _mentions(agent: Agent, word: str) -> bool:

@@ -214,3 +214,38 @@ def test_importing_soarlike_loads_no_large_library(python):
     libraries = "{'gymnasium', 'numpy', 'matplotlib'} & set(sys.modules)"
     done = python("-c", f"import soarlike, sys; soarlike.Agent(); print({libraries})")
     assert done.stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "mask", "taken"),
+    [
+        ([2, 2], (np.int8([1, 0]), np.int8([1, 1])), {(0, 0), (0, 1)}),
+        ([2, 2], [True, False, True, True], {(0, 0), (0, 1)}),
+        ([2, 2], np.array([[1, 0], [1, 1]]), {(0, 0), (1, 0), (1, 1)}),
+        ([2, 3], (np.int8([0, 1]), np.int8([1, 0, 1])), {(1, 0), (1, 2)}),
+        ([2, 3], np.int8([0, 1, 1, 0, 1]), {(1, 0), (1, 2)}),
+        ([2, 3], np.int8([0, 1, 0, 0, 0, 1]), {(0, 1), (1, 2)}),
+        ([3], (np.int8([0, 1, 0]),), {(1,)}),
+    ],
+)
+def test_an_action_of_several_parts_heeds_its_mask(tabular, sizes, mask, taken):
+    world = Still(actions=spaces.MultiDiscrete(sizes), info={"action_mask": mask})
+    soarlike.train(tabular, world, 1, max_steps=100)
+    assert set(map(tuple, world.taken)) == taken
+
+
+def test_a_mask_that_fits_neither_the_parts_nor_the_actions_is_reported(tabular):
+    world = Still(actions=spaces.MultiDiscrete([2, 3]), info={"action_mask": [1, 1]})
+    with pytest.raises(RunError, match=r"2 entries\s+Give 5, .* or 6"):
+        soarlike.train(tabular, world, 1)
+
+
+def test_a_world_may_change_the_action_that_it_is_given(tabular):
+    class Shifting(Still):
+        def step(self, action):
+            action -= 1
+            return super().step(tuple(action))
+
+    world = Shifting(actions=spaces.MultiDiscrete([1, 1]))
+    soarlike.train(tabular, world, 1, max_steps=3)
+    assert world.taken == [(-1, -1)] * 3
