@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -10,9 +10,14 @@ import numpy as np
 from gymnasium import spaces
 
 from soarlike.agent import Agent, Choice
-from soarlike.errors import CommandError, RunError, did_you_mean
+from soarlike.errors import CommandError, InputError, RunError, did_you_mean
 from soarlike.lab.actions import MASK, Actions
-from soarlike.lab.observations import feature_reader, observation_reader
+from soarlike.lab.observations import (
+    feature_reader,
+    labels_by_value,
+    observation_reader,
+    read_reward,
+)
 from soarlike.worlds import BUNDLED
 from soarlike.worlds.coding import TileSpace
 
@@ -21,6 +26,7 @@ WorldFactory = Callable[[], World]
 
 # The length of an episode in a world that sets no limit of its own.
 MAX_STEPS = 1000
+_NUMBERS = (int, float)
 
 
 def make_world(name: str) -> World:
@@ -72,8 +78,7 @@ class Link:
         self._read = observation_reader(space)
         wants_features = isinstance(space, TileSpace) or _mentions(agent, "feature")
         self._features = feature_reader(space) if wants_features else None
-        labels: Mapping[str, Sequence[str]] = offered(world, "observation_labels") or {}
-        self._labels = list(labels.items()) if isinstance(space, spaces.Dict) else []
+        self._labels = labels_by_value(space, offered(world, "observation_labels") or {})
         self._mask = _mask_finder(world) if masks else lambda _, __: None
         self.max_steps = _time_limit(world) or MAX_STEPS
         # What the world was last reset with.
@@ -91,7 +96,7 @@ class Link:
             observation, reward, terminated, truncated, info = act(self._choose(inputs)[1])
             steps += 1
             inputs = describe(clock + steps, observation, reward, info)
-            total += float(reward)
+            total += inputs["reward"]
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
                 episode = Episode(total, steps, agent.decisions - first)
@@ -125,15 +130,19 @@ class Link:
         self._agent.end_episode(inputs, truncated=not terminated)
 
     def inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
-        inputs: dict[str, Any] = self._read(observation)
+        try:
+            inputs: dict[str, Any] = self._read(observation)
+            if self._features:
+                inputs["feature"] = self._features(observation)
+            for key, words in self._labels:
+                inputs[key] = words[int(inputs[key])]
+        except (TypeError, ValueError, LookupError, OverflowError) as error:
+            message = f"the world's observation {observation!r:.200} does not fit its space"
+            raise InputError(message, hint=f"That is {self._world.observation_space}.") from error
         mask = self._mask(observation, info)
         inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
         inputs["step"] = step
-        inputs["reward"] = reward
-        if self._features:
-            inputs["feature"] = self._features(observation)
-        for key, words in self._labels:
-            inputs[key] = words[inputs[key]]
+        inputs["reward"] = reward if type(reward) in _NUMBERS else read_reward(reward)
         return inputs
 
     def _choose(self, inputs: dict[str, Any]) -> tuple[object, Any]:
@@ -166,7 +175,7 @@ def _mask_finder(world: World) -> Callable[[Any, Any], Any]:
         return lambda observation, _: observation[MASK]
     if callable(method := offered(world, "action_masks")):
         return lambda _, __: method()
-    return lambda _, info: info.get(MASK)
+    return lambda _, info: info.get(MASK) if info else None
 
 
 def _time_limit(world: World) -> int | None:

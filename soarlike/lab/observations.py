@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import reprlib
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, InputError
 from soarlike.lab.actions import MASK
 from soarlike.worlds.coding import Grid, TileSpace, Tiling, is_continuous
 
@@ -30,7 +31,7 @@ def observation_reader(space: spaces.Space[Any]) -> Reader:
     if clash := [key for key in _LINKS_OWN if key in space.spaces]:
         hint = f"The input link has a ^{clash[0]} of its own. Rename the key in a wrapper."
         raise CommandError(f"the world's observation has a key called {clash[0]}", hint=hint)
-    if all(isinstance(part, spaces.Discrete) for part in space.spaces.values()):
+    if all(type(key) is str and isinstance(it, spaces.Discrete) for key, it in space.items()):
         return dict
     return _reader(space)
 
@@ -45,6 +46,29 @@ def feature_reader(space: spaces.Space[Any]) -> Reader:
     if isinstance(space, spaces.Text):
         return str
     return _features(space)
+
+
+def labels_by_value(
+    space: spaces.Space[Any], labels: Mapping[str, Sequence[str]]
+) -> list[tuple[str, dict[int, str]]]:
+    """For each key that a world has words for, the word for each value."""
+    parts = space.spaces if isinstance(space, spaces.Dict) else {}
+    found = []
+    for key, words in labels.items() if parts else ():
+        part = parts.get(key)
+        if not isinstance(part, spaces.Discrete) or part.n != len(words):
+            hint = "It needs a word for each value of a Discrete part of the observation."
+            raise CommandError(f"observation_labels does not fit the key {key}", hint=hint)
+        found.append((str(key), dict(enumerate(words, int(part.start)))))
+    return found
+
+
+def read_reward(reward: Any) -> int | float:
+    """A boolean or an array of one counts, for rules would not learn from it as it is."""
+    array = np.asarray(reward)
+    if array.size != 1 or array.dtype.kind not in "biuf":
+        raise InputError(f"the world's reward is {reprlib.repr(reward)}, not a number")
+    return float(array.item()) if array.dtype.kind == "f" else int(array.item())
 
 
 def _reader(space: spaces.Space[Any]) -> Reader:

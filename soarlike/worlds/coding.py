@@ -46,6 +46,8 @@ class Grid:
     def locate(self, observation: ArrayLike) -> list[float]:
         """Each value's distance from its lower bound, in bins."""
         values = np.ravel(observation).tolist()
+        if any(map(math.isnan, values)):
+            raise ValueError(f"the observation {values} has a NaN, which is in no bin")
         return [
             min(max(_fraction(value, low, high), 0.0), 1 - 1e-12) * bins
             for value, (low, high, bins) in zip(values, self._bounds, strict=True)

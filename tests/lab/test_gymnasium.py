@@ -7,7 +7,7 @@ from gymnasium import spaces
 from gymnasium.wrappers import TimeLimit
 
 import soarlike
-from soarlike import CommandError, RunError
+from soarlike import CommandError, InputError, RunError
 
 
 class Still(gymnasium.Env):
@@ -54,6 +54,7 @@ def tabular(load):
             "^at.x.item-0 0.5 ^key 1",
         ),
         (spaces.Dict(key=spaces.Discrete(2)), {"key": np.int64(1)}, "^key 1 ^feature |1|"),
+        (spaces.Dict({7: spaces.Discrete(2)}), {7: 1}, "^|7| 1"),
     ],
 )
 def test_an_observation_reaches_the_input_link(load, space, observation, conditions):
@@ -249,3 +250,48 @@ def test_a_world_may_change_the_action_that_it_is_given(tabular):
     world = Shifting(actions=spaces.MultiDiscrete([1, 1]))
     soarlike.train(tabular, world, 1, max_steps=3)
     assert world.taken == [(-1, -1)] * 3
+
+
+class Paying(Still):
+    def __init__(self, reward):
+        super().__init__()
+        self.reward = reward
+
+    def step(self, action):
+        return 0, self.reward, True, False, {}
+
+
+@pytest.mark.parametrize("reward", [True, np.True_, np.array([1.0]), np.array(1), np.int8(1)])
+def test_any_kind_of_number_is_a_reward(tabular, reward):
+    assert soarlike.train(tabular, Paying(reward), 1).returns == [1]
+    assert [rule.value for rule in tabular.rl_rules] == [1]
+
+
+@pytest.mark.parametrize("reward", [None, "1", np.ones(2), np.nan])
+def test_a_reward_that_is_no_number_is_reported(tabular, reward):
+    with pytest.raises(InputError, match="reward is"):
+        soarlike.train(tabular, Paying(reward), 1)
+
+
+@pytest.mark.parametrize(
+    ("space", "observation"),
+    [
+        (spaces.Discrete(2), None),
+        (spaces.Box(0, 1, (2,)), np.float32([0.5])),
+        (spaces.Box(0, 1, (2,)), np.float32([0.5, np.nan])),
+        (spaces.Dict(key=spaces.Discrete(2)), {}),
+    ],
+)
+def test_an_observation_that_does_not_fit_its_space_is_reported(tabular, space, observation):
+    with pytest.raises(InputError, match="does not fit its space"):
+        soarlike.train(tabular, Still(space, observation), 1)
+
+
+def test_labels_count_from_the_start_of_their_space(tabular):
+    world = Still(spaces.Dict(floor=spaces.Discrete(2, start=1)), {"floor": 1})
+    world.observation_labels = {"floor": ["first", "second"]}
+    soarlike.train(tabular, world, 1, max_steps=1)
+    assert tabular.memory.input_link["floor"] == "first"
+    world.observation_labels = {"floor": ["first"]}
+    with pytest.raises(CommandError, match="does not fit the key floor"):
+        soarlike.train(tabular, world, 1)

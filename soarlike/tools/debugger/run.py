@@ -139,7 +139,7 @@ class Run:
             stage.inputs = link.inputs(self.agent.steps, observation, reward, info)
         stage.actions.append(action)
         stage.last_action, stage.is_news = str(name), True
-        stage.reward += float(reward)
+        stage.reward += stage.inputs["reward"]
         if terminated or truncated or len(stage.actions) == link.max_steps:
             stage.ending = "terminated" if terminated else "truncated"
             if self.kernel.events.halted:
