@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 WINDOW = 200
 
 
+def window_over(episodes: int) -> int:
+    return max(1, min(WINDOW, episodes // 10))
+
+
 @dataclass(repr=False)
 class History:
     """What happened in each episode: its return, its steps, and then each goal's temperature.
@@ -35,7 +39,7 @@ class History:
     @property
     def window(self) -> int:
         """The episodes in a moving average: a tenth of them, up to 200."""
-        return max(1, min(WINDOW, len(self.returns) // 10))
+        return window_over(len(self.returns))
 
     def rows(self) -> list[dict[str, float]]:
         """A row for each episode, as `pandas.DataFrame` takes them."""

@@ -13,11 +13,9 @@ from numbers import Integral
 
 from soarlike.agent import Agent
 from soarlike.errors import CommandError
-from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner, aside
-from soarlike.lab.history import WINDOW, History
+from soarlike.lab.evaluation import aside
+from soarlike.lab.history import History
 from soarlike.lab.link import Link, World, make_world
-
-__all__ = ["WINDOW", "History", "evaluate", "greedy_score", "practise", "train"]
 
 Progress = Callable[[History], object]
 
@@ -79,14 +77,6 @@ def practise(
 ) -> History:
     """Play so many episodes with the agent's settings as they are."""
     return _play(agent, Link(agent, world), episodes, progress, max_steps)
-
-
-def greedy_score(agent: Agent, world: World) -> float:
-    """The mean reward per step of one greedy episode from each of the world's starts."""
-    means = Examiner(agent, world, 0, EVALUATION_STEPS).every_start()
-    if means is None:
-        raise CommandError("the world does not list its starts")
-    return means["score"]
 
 
 def _play(

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from soarlike.lab.history import window_over
 from soarlike.lab.reports.estimates import censored_median
 from soarlike.lab.studies.design import Scoring, Settings
 from soarlike.lab.studies.planning import Plan
 from soarlike.lab.studies.store import Store
 from soarlike.lab.studies.trial import Record
-from soarlike.lab.training import WINDOW
 
 CURVE_POINTS = 500
 
@@ -71,7 +71,7 @@ class Finding:
 
 def window_for(plans: Sequence[Plan]) -> int:
     """The length of the moving average: shorter than usual only in a very short experiment."""
-    return max(1, min(WINDOW, min(plan.arm.episodes for plan in plans) // 10))
+    return window_over(min(plan.arm.episodes for plan in plans))
 
 
 def gather(

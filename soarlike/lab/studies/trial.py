@@ -22,11 +22,12 @@ from soarlike.agent import Agent
 from soarlike.decide.cooling import GoalRun
 from soarlike.errors import CommandError, RunError, SoarlikeError
 from soarlike.lab.evaluation import Evaluation, Examiner
+from soarlike.lab.history import History
 from soarlike.lab.link import World, WorldFactory
 from soarlike.lab.studies.design import Settings
 from soarlike.lab.studies.rulefiles import RuleFiles, with_original_paths
 from soarlike.lab.studies.worlds import build_world
-from soarlike.lab.training import History, practise
+from soarlike.lab.training import practise
 
 FORMAT = 1
 # Temperatures change slowly, so only so many of each goal's are kept.
