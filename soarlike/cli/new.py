@@ -5,18 +5,17 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from soarlike.cli.worlds import named_world
+from soarlike.cli.worlds import is_imported, named_world
 from soarlike.errors import CommandError
 from soarlike.lab.starter import starter
 
 
 def write_starter(name: str, world_name: str) -> None:
     path = Path(name if name.endswith(".soar") else f"{name}.soar")
-    is_imported = ":" in world_name
-    words = ["soarlike", "train", str(path), *["--world", world_name] * is_imported]
+    words = ["soarlike", "train", str(path), *["--world", world_name] * is_imported(world_name)]
     command = shlex.join([*words, "--episodes", "1000"])
     with named_world(world_name) as world:
-        text = starter(path.stem, world, None if is_imported else world_name, command)
+        text = starter(path.stem, world, None if is_imported(world_name) else world_name, command)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import itertools
 import json
-import signal
+import shlex
 import statistics
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from threading import Event
 
 from rich import progress
 from rich.console import Console
@@ -18,17 +15,13 @@ from rich.console import Console
 from soarlike.agent import Agent
 from soarlike.cli.evaluate import Limits, judge
 from soarlike.cli.loading import SAVED_SUFFIX, is_saved, load_agent, warn
-from soarlike.cli.worlds import open_world
+from soarlike.cli.worlds import open_world, remember_world
 from soarlike.lab.history import WINDOW, History
-from soarlike.lab.link import World
+from soarlike.lab.interrupts import BetweenEpisodes
 from soarlike.lab.plots import plot_learning
 from soarlike.lab.training import train
 
 INTERRUPTED = 130
-
-
-class _StoppedError(Exception):
-    """Ctrl-C has stopped the training after so many episodes."""
 
 
 def train_agent(
@@ -48,14 +41,19 @@ def train_agent(
     with open_world(world_name, agent, name) as world:
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)
-        if world_name is not None and ":" not in world_name:
-            agent.command(f"world {world_name}")
+        options = remember_world(agent, world_name)
+        meter = _Meter(episodes)
         try:
-            history = _train_with_bar(agent, world, episodes, limits)
-        except _StoppedError as stop:
-            saved = _save(agent, out, stem)
-            warn(f"Stopped after {stop} episodes. To go on, train {saved}\n")
+            with meter.bar:
+                history = train(agent, world, episodes, meter.note, **limits._asdict())
+        except BetweenEpisodes:
+            meter.tell_of(_save(agent, out, stem), options)
             return INTERRUPTED
+        except Exception:
+            if meter.done:
+                # What failed may have harmed the agent, so it replaces no finished one.
+                meter.tell_of(_save(agent, out, stem, "-unfinished"), options)
+            raise
         saved = _save(agent, out, stem)
         verdict = judge(agent, world, None, limits)
 
@@ -86,47 +84,36 @@ def train_agent(
     return 0
 
 
-def _train_with_bar(agent: Agent, world: World, episodes: int, limits: Limits) -> History:
-    columns = (
-        progress.TextColumn("Training"),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TextColumn("episodes  {task.fields[recent]}"),
-        progress.TimeRemainingColumn(elapsed_when_finished=True),
-    )
-    bar = progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=4)
-    with bar, _noting_ctrl_c() as pressed:
-        task = bar.add_task("", total=episodes, recent="")
+class _Meter:
+    """Counts the episodes, and shows how far the training has come."""
 
-        def advance(history: History) -> None:
-            done = len(history.steps)
-            if done % 50 == 0 or done == episodes:
-                recent = statistics.fmean(history.returns[-WINDOW:])
-                bar.update(task, completed=done, recent=f"return {recent:7.4g}")
-            if pressed.is_set():
-                raise _StoppedError(f"{done:,}")
+    def __init__(self, episodes: int) -> None:
+        self.done = 0
+        self.bar = progress.Progress(
+            progress.TextColumn("Training"),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TextColumn("episodes  {task.fields[recent]}"),
+            progress.TimeRemainingColumn(elapsed_when_finished=True),
+            console=Console(stderr=True),
+            refresh_per_second=4,
+        )
+        self._episodes = episodes
+        self._task = self.bar.add_task("", total=episodes, recent="")
 
-        return train(agent, world, episodes, advance, **limits._asdict())
+    def note(self, history: History) -> None:
+        self.done = len(history.steps)
+        if self.done % 50 == 0 or self.done == self._episodes:
+            recent = statistics.fmean(history.returns[-WINDOW:])
+            self.bar.update(self._task, completed=self.done, recent=f"return {recent:7.4g}")
 
-
-@contextmanager
-def _noting_ctrl_c() -> Iterator[Event]:
-    """The first Ctrl-C lets the episode end, so that the agent can be saved. A second does not."""
-    pressed = Event()
-
-    def note(*_: object) -> None:
-        pressed.set()
-        signal.signal(signal.SIGINT, before)
-
-    before = signal.signal(signal.SIGINT, note)
-    try:
-        yield pressed
-    finally:
-        signal.signal(signal.SIGINT, before)
+    def tell_of(self, saved: Path, options: list[str]) -> None:
+        command = shlex.join(["soarlike", "train", str(saved), *options])
+        warn(f"Stopped after {self.done:,} of {self._episodes:,} episodes. To go on: {command}\n")
 
 
-def _save(agent: Agent, out: Path | None, stem: str) -> Path:
-    path = (out or _new_folder(stem)) / f"{stem}{SAVED_SUFFIX}"
+def _save(agent: Agent, out: Path | None, stem: str, mark: str = "") -> Path:
+    path = (out or _new_folder(stem)) / f"{stem}{mark}{SAVED_SUFFIX}"
     agent.save(path)
     return path
 

@@ -24,11 +24,24 @@ def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
     return make_world(agent.world)
 
 
+def is_imported(option: str) -> bool:
+    """Whether --world names a module. No file may, so it must be given to each command."""
+    return ":" in option
+
+
+def remember_world(agent: Agent, option: str | None) -> list[str]:
+    """Make the world of --world the agent's own. Returns the options that it still needs."""
+    if option is None:
+        return []
+    agent._session.world = None if is_imported(option) else option
+    return ["--world", option] * is_imported(option)
+
+
 def named_world(option: str) -> World:
     """A bundled name, a Gymnasium id, `module:factory`, or `module:id` for one it registers."""
-    module, colon, name = option.partition(":")
-    if not colon:
+    if not is_imported(option):
         return make_world(option)
+    module, _, name = option.partition(":")
     _resolve(f"{module}:", option)
     if name in gymnasium.registry or "-" in name:
         return make_world(name)

@@ -15,6 +15,7 @@ from soarlike.agent import Agent
 from soarlike.errors import CommandError
 from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
+from soarlike.lab.interrupts import deferring_ctrl_c
 from soarlike.lab.link import Link, World, make_world
 
 Progress = Callable[[History], object]
@@ -33,13 +34,19 @@ def train(
 
     `env` is a Gymnasium environment with discrete actions, or the name of one. An episode is cut
     short after `max_steps`: by default the world's own time limit, or 1,000 if it has none.
-    With `masks` false, the world's action masks are ignored.
+    With `masks` false, the world's action masks are ignored. Ctrl-C lets the episode end first.
     """
     _check(agent, episodes, max_steps)
-    with _opened(env) as world:
+    with _opened(env) as world, deferring_ctrl_c() as heed_ctrl_c:
+
+        def after_episode(history: History) -> None:
+            if progress:
+                progress(history)
+            heed_ctrl_c()
+
         link = Link(agent, world, masks)
         agent.configure("learning", True)
-        return _play(agent, link, episodes, progress, max_steps)
+        return _play(agent, link, episodes, after_episode, max_steps)
 
 
 def evaluate(

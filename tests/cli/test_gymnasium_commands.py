@@ -36,6 +36,16 @@ class Slow(Odd):
         print("playing", flush=True)
         return super().step(action)
 
+def Counted():
+    return gymnasium.make("FrozenLake-v1")
+
+class Failing(Odd):
+    steps = 0
+
+    def step(self, action):
+        self.steps += 1
+        return super().step(action if self.steps <= 3 else float("nan"))
+
 gymnasium.register("Odd-v0", Odd, disable_env_checker=True)
 """
 
@@ -164,6 +174,7 @@ def test_ctrl_c_saves_what_has_been_learned(tmp_path):
         env={**os.environ, "PYTHONPATH": str(Path(soarlike.__file__).parent.parent)},
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
     ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
@@ -172,3 +183,21 @@ def test_ctrl_c_saves_what_has_been_learned(tmp_path):
     assert any(
         rule.updates for rule in soarlike.Agent.load(tmp_path / "out/tabular.agent").rl_rules
     )
+
+
+@pytest.mark.usefixtures("own_world")
+def test_an_error_in_training_loses_neither_the_old_agent_nor_the_new(cli, tmp_path):
+    (tmp_path / "tabular.agent").write_text("old")
+    done = cli("train", "tabular", "--world", "mine:Failing", "--out", ".")
+    assert done.returncode == 1
+    assert "soarlike train tabular-unfinished.agent --world mine:Failing" in done.stderr
+    assert "error: the input reward is nan" in done.stderr
+    assert (tmp_path / "tabular.agent").read_text() == "old"
+    saved = soarlike.Agent.load(tmp_path / "tabular-unfinished.agent")
+    assert sum(rule.updates for rule in saved.rl_rules) == 3
+
+
+@pytest.mark.usefixtures("own_world")
+def test_an_agent_that_was_trained_in_a_users_world_is_not_played_in_another(ok, cli):
+    ok("train cliff --world mine:Counted --episodes 1 --out .")
+    assert "names no world" in cli("evaluate", "cliff.agent").stderr

@@ -1,5 +1,8 @@
 """`train` and `evaluate` with Gymnasium's spaces, masks and endings."""
 
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
 import gymnasium
 import numpy as np
 import pytest
@@ -295,3 +298,27 @@ def test_labels_count_from_the_start_of_their_space(tabular):
     world.observation_labels = {"floor": ["first"]}
     with pytest.raises(CommandError, match="does not fit the key floor"):
         soarlike.train(tabular, world, 1)
+
+
+@pytest.mark.parametrize(("presses", "steps"), [(1, 5), (2, 1)])
+def test_one_ctrl_c_lets_the_episode_end_and_two_do_not(tabular, presses, steps):
+    class Interrupted(Still):
+        def step(self, action):
+            result = super().step(action)
+            if len(self.taken) == 1:
+                for _ in range(presses):
+                    signal.raise_signal(signal.SIGINT)
+            return result
+
+    world, before = Interrupted(), signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            soarlike.train(tabular, world, 3, max_steps=5)
+    finally:
+        after = signal.signal(signal.SIGINT, before)
+    assert (len(world.taken), after) == (steps, signal.default_int_handler)
+
+
+def test_any_thread_may_train(tabular):
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(soarlike.train, tabular, Still(ends_at=2), 1).result().steps == [2]
