@@ -54,8 +54,9 @@ def labels_by_value(
     """For each key that a world has words for, the word for each value."""
     parts = space.spaces if isinstance(space, spaces.Dict) else {}
     found = []
-    for key, words in labels.items() if parts else ():
-        part = parts.get(key)
+    for key, part in parts.items():  # a wrapper may have left out some that have labels
+        if (words := labels.get(key)) is None:
+            continue
         if not isinstance(part, spaces.Discrete) or part.n != len(words):
             hint = "It needs a word for each value of a Discrete part of the observation."
             raise CommandError(f"observation_labels does not fit the key {key}", hint=hint)

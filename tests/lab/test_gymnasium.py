@@ -292,7 +292,7 @@ def test_an_observation_that_does_not_fit_its_space_is_reported(tabular, space, 
 
 def test_labels_count_from_the_start_of_their_space(tabular):
     world = Still(spaces.Dict(floor=spaces.Discrete(2, start=1)), {"floor": 1})
-    world.observation_labels = {"floor": ["first", "second"]}
+    world.observation_labels = {"floor": ["first", "second"], "hidden": ["no"]}
     soarlike.train(tabular, world, 1, max_steps=1)
     assert tabular.memory.input_link["floor"] == "first"
     world.observation_labels = {"floor": ["first"]}
