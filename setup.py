@@ -20,6 +20,10 @@ NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [
     "-ffp-contract=off",  # fused operations round differently, and both builds must agree
     "-fvisibility=hidden",  # lets the compiler inline one module's functions in another's
+    # The kernel is one large unit of small functions, where GCC's own limits stop inlining early.
+    "--param=inline-unit-growth=150",
+    "--param=max-inline-insns-auto=70",
+    "--param=large-function-growth=200",
     *(["-fno-plt"] if sys.platform == "linux" else []),  # calls into Python without a detour
 ]
 

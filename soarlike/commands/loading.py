@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soarlike import bundled
+from soarlike.collector import seldom_collecting
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.files import resolve
 from soarlike.commands.notation import kind_of
@@ -159,6 +160,7 @@ def _summary(sourced: int, replaced: int) -> str:
     )
 
 
+@seldom_collecting()
 def load_file(session: Session, name: str, place: Place | None = None) -> None:
     path = _find_file(session, name, place)
     if path.resolve() in session.open_files:

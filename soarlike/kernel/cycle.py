@@ -9,6 +9,7 @@ from typing import Any, final
 
 from mypy_extensions import i64
 
+from soarlike.collector import seldom_collecting
 from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
 from soarlike.decide.exploration import Exploration
 from soarlike.decide.goals import GoalStack, describe
@@ -115,6 +116,10 @@ class Kernel:
         A run by decisions or by cycles goes on to the stop phase. A cycle ends with its output
         phase and, as in Soar, the way to the stop phase counts as one unless the run began there.
         """
+        with seldom_collecting():
+            return self._run(count, unit)
+
+    def _run(self, count: i64, unit: i64) -> str:
         events = self.events
         self._start_run()
         stop, left = self.limits.stop_phase, count

@@ -54,10 +54,12 @@ class Firer:
         waiting = queue.take_in_order()
         if not is_chunking:
             waiting.reverse()
+        left: i64 = len(waiting)
         postponed: list[Instantiation] | None = None
         batches: list[list[Preference]] | None = [] if is_chunking else None
-        while waiting:
-            instantiation = waiting.pop()
+        while left:
+            left -= 1
+            instantiation = waiting[left]
             production = instantiation.production
             if instantiation.status != MATCHED or production is None:
                 continue
@@ -73,7 +75,8 @@ class Firer:
             if batches is not None:
                 batches.append(self._made)
                 self._made = []
-                waiting += queue.take_in_order()
+                waiting[left:] = queue.take_in_order()
+                left = len(waiting)
         if batches is not None:
             self._made = [preference for batch in reversed(batches) for preference in batch]
         if postponed is not None:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from soarlike.collector import seldom_collecting
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun, Task
 from soarlike.decide.goals import Goal
@@ -24,6 +25,7 @@ _SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
 
+@seldom_collecting()
 def restore(session: Session, data: bytes, name: str) -> None:
     """Fill a new session from the bytes of the file with this name."""
     document = container.unpack(data, name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from soarlike.collector import seldom_collecting
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import SCHEDULES, Task
 from soarlike.errors import Place, Source
@@ -30,6 +31,7 @@ _TABLES: dict[type, str] = {
 }
 
 
+@seldom_collecting()
 def write(session: Session) -> dict[str, Any]:
     session.kernel.updater.update()
     return _Writer(session).document()

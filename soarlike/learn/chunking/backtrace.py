@@ -26,7 +26,7 @@ class Backtrace:
         self._add_osk = add_osk
         for result in results:
             self._reach(result)
-        if self._tests_a_proposal():
+        if goal.proposals.first is not None and self._tests_a_proposal():
             self._reach_prohibitions()
         index: i64 = 0
         while index < len(self.instantiations):
