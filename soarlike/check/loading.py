@@ -117,8 +117,8 @@ class Program:
 
     def _obey(self, arguments: Arguments) -> None:
         session = self.session
-        command = interpreter._find(session, arguments)
-        if interpreter._asks_for_help(command, arguments):
+        command = interpreter.find_command(session, arguments)
+        if interpreter.asks_for_help(command, arguments):
             return
         if isinstance(command, Family):
             command = command.pick(session, arguments)

@@ -32,7 +32,7 @@ def help_(session: Session, arguments: Arguments) -> None:
         session.console.lines(helping.overview(session, COMMANDS.values()))
         return
     asked = Arguments(arguments.rest())
-    command = _find(session, asked)
+    command = find_command(session, asked)
     if isinstance(command, Family) and asked:
         member = command.pick(session, asked)
         command = member if member in command.members.values() else command
@@ -102,8 +102,8 @@ def _run(session: Session, words: list[Word]) -> None:
     session.depth += 1
     try:
         with located(arguments.name.place):
-            command = _find(session, arguments)
-            if _asks_for_help(command, arguments):
+            command = find_command(session, arguments)
+            if asks_for_help(command, arguments):
                 session.console.lines(helping.details(session, command))
                 return
             if isinstance(command, Family):
@@ -120,7 +120,7 @@ def _run(session: Session, words: list[Word]) -> None:
         session.depth -= 1
 
 
-def _asks_for_help(command: Command, arguments: Arguments) -> bool:
+def asks_for_help(command: Command, arguments: Arguments) -> bool:
     if len(arguments.words) != 1 or command in (alias, help_, COMMANDS["echo"]):
         return False
     word = arguments.words[0]
@@ -128,7 +128,7 @@ def _asks_for_help(command: Command, arguments: Arguments) -> bool:
     return not word.grouped and word.text in marks
 
 
-def _find(session: Session, arguments: Arguments) -> Command:
+def find_command(session: Session, arguments: Arguments) -> Command:
     """The command that the name stands for. An alias's further words go before the arguments."""
     name, met = arguments.name.text, set()
     while name in session.aliases and name not in met:
