@@ -43,6 +43,10 @@ class Choice(NamedTuple):
     value: float
 
 
+# What pickle keeps: the saved agent, its schedules and actions, and attributes that were added.
+AgentState = tuple[bytes, dict[str, Any], dict[str, Any], dict[str, Any]]
+
+
 class Explanation(str):
     """Text that shows itself line by line, at a prompt or in a notebook."""
 
@@ -59,6 +63,17 @@ class Agent:
     during `step` and `run`; without it that text is dropped. Warnings go the same way as other
     text, unless `warnings` is there to take them.
     """
+
+    # With these in slots, `vars` holds only what a subclass or a user has added.
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_callbacks",
+        "_is_ready",
+        "_kernel",
+        "_session",
+        "_subscriptions",
+    )
 
     def __init__(
         self,
@@ -282,6 +297,9 @@ class Agent:
         """The settings and rules, with what they have learned, as text that Soar reads too."""
         text = as_text(self._session, names_world=False)
         if path is not None:
+            if Path(path).is_file() and container.is_saved_agent(path):
+                hint = "Exported rules hold less. Give another file, such as learned.soar."
+                raise CommandError(f"{path} is a saved agent", hint=hint)
             write_file(Path(path), text)
         return text
 
@@ -291,12 +309,13 @@ class Agent:
     def _repr_html_(self) -> str:
         return summary.as_html(self._kernel)
 
-    def __getstate__(self) -> tuple[bytes, dict[str, Any], dict[str, Any]]:
-        return self._as_bytes(), self._callbacks.schedules, self._callbacks.actions
+    def __getstate__(self) -> AgentState:
+        return self._as_bytes(), self._callbacks.schedules, self._callbacks.actions, vars(self)
 
-    def __setstate__(self, state: tuple[bytes, dict[str, Any], dict[str, Any]]) -> None:
+    def __setstate__(self, state: AgentState) -> None:
         Agent.__init__(self, 0)
-        data, schedules, actions = state
+        data, schedules, actions, attributes = state
+        vars(self).update(attributes)
         reader.restore(self._session, data, "the pickled agent")
         for name, function in schedules.items():
             self.add_schedule(name, function)

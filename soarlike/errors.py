@@ -115,3 +115,6 @@ class ManyErrors(RuleError):  # noqa: N818
 
     def __str__(self) -> str:
         return "\nerror: ".join(map(str, self.errors))
+
+    def __reduce__(self) -> tuple[type[ManyErrors], tuple[list[SoarlikeError]]]:
+        return type(self), (self.errors,)

@@ -171,6 +171,7 @@ def test_a_command_is_returned_once_and_again_when_a_rule_adds_to_it(load):
     ("rules", "says"),
     [
         ("", "no operator is selected"),
+        ("sp {two (state <s> ^superstate nil) --> (<s> ^operator <a> + <b> +)}", "of S1 tie"),
         ("sp {a (state <s> ^superstate nil) --> (<s> ^operator <o>)}", "O1 stays selected"),
         ("soar wait-snc on", "no command in 200 decisions"),
         (sender("(halt)"), "halted"),

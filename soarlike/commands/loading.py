@@ -21,6 +21,8 @@ from soarlike.language.rules import Definition
 from soarlike.language.script import Word
 from soarlike.match.production import Production
 
+# How the file of a saved agent begins.
+SAVED_AGENT = b"soarlike saved agent, format "
 MAX_SOURCE_DEPTH = 100
 _MOST_WARNINGS = 5
 
@@ -172,6 +174,9 @@ def load_file(session: Session, name: str, place: Place | None = None) -> None:
     except OSError as error:
         raise CommandError(f"cannot read {path}: {error.strerror}", place) from None
     except UnicodeDecodeError as error:
+        if error.object.startswith(SAVED_AGENT):
+            hint = f"Open it with Agent.load, or as in `soarlike shell {path.name}`."
+            raise CommandError(f"{path} is a saved agent, not a rule file", place, hint) from None
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"{path} is not UTF-8 text, from line {line} on"
         raise CommandError(message, place, "Save it again with the encoding UTF-8.") from None

@@ -12,9 +12,8 @@ from mypy_extensions import i64
 from soarlike.collector import seldom_collecting
 from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
 from soarlike.decide.exploration import Exploration
-from soarlike.decide.goals import GoalStack, describe
+from soarlike.decide.goals import GoalStack
 from soarlike.decide.semantics import NO_IMPASSE
-from soarlike.errors import RunError
 from soarlike.kernel import signals
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.elaboration import Elaborator
@@ -40,6 +39,7 @@ from soarlike.kernel.output import Output
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.kernel.runs import Runs
+from soarlike.kernel.silence import no_command
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
 from soarlike.match.agenda import Agenda
@@ -192,7 +192,7 @@ class Kernel:
             self.raise_fault()
         if output.new:
             return output.take()
-        raise self._no_command(limit)
+        raise no_command(self.stack, events, self.limits, limit)
 
     def end_episode(self, data: Mapping[str, Any], truncated: bool) -> None:
         """Show the last input, learn from it, and leave no operator selected."""
@@ -285,28 +285,6 @@ class Kernel:
         self.events.raise_failure()
         if fault is not None:
             raise fault
-
-    def _no_command(self, limit: i64) -> RunError:
-        events = self.events
-        if events.halted:
-            hint = 'A halt lasts until command("soar init").'
-            return RunError("the agent has halted, so it gives no command", hint=hint)
-        hint = "A rule must add an element to the output link, as in (<out> ^action.name north)."
-        if self.stack.bottom.level > self.limits.max_goal_depth.value:
-            stuck = self.stack.bottom
-            while stuck.parent is not None and stuck.selection is None:
-                stuck = stuck.parent
-            cause = "no operator is selected"
-            if stuck.selection is not None:
-                cause = f"{describe(stuck.selection.value)} stays selected"
-                hint += (
-                    "\nA new command needs a new operator, so let its proposal test what changes."
-                )
-            message = f"the agent gives no command: {cause}, and its substates have no end"
-            return RunError(message, hint=hint)
-        if events.interruption:
-            return RunError("the agent was interrupted before it gave a command")
-        return RunError(f"the agent gave no command in {limit} decisions", hint=hint)
 
 
 def _open_io(memory: WorkingMemory, stack: GoalStack) -> Identifier:

@@ -10,13 +10,13 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from soarlike.commands.loading import SAVED_AGENT
 from soarlike.errors import SavedAgentError
 
 VERSION = 1
 MAX_SIZE = 2**30
 
-_MAGIC = b"soarlike saved agent, format "
-_HEADER = re.compile(re.escape(_MAGIC) + rb"(\d{1,9})\n")
+_HEADER = re.compile(re.escape(SAVED_AGENT) + rb"(\d{1,9})\n")
 _GZIP = 16 + zlib.MAX_WBITS
 
 
@@ -24,20 +24,20 @@ def is_saved_agent(path: str | os.PathLike[str]) -> bool:
     """Whether a file begins as a saved agent does."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(len(_MAGIC)) == _MAGIC
+            return file.read(len(SAVED_AGENT)) == SAVED_AGENT
     except (OSError, ValueError):
         return False
 
 
 def pack(document: dict[str, Any]) -> bytes:
     text = json.dumps(document, separators=(",", ":"))
-    return b"%s%d\n" % (_MAGIC, VERSION) + gzip.compress(text.encode(), 3, mtime=0)
+    return b"%s%d\n" % (SAVED_AGENT, VERSION) + gzip.compress(text.encode(), 3, mtime=0)
 
 
 def unpack(data: bytes, name: str) -> dict[str, Any]:
     header = _HEADER.match(data)
     if header is None:
-        if _MAGIC.startswith(data[: len(_MAGIC)]):
+        if SAVED_AGENT.startswith(data[: len(SAVED_AGENT)]):
             raise damaged(name)
         hint = "`Agent.save` and `soarlike train` write one. A file of rules is read by `source`."
         raise SavedAgentError(f"{name} is not a saved agent", hint=hint)

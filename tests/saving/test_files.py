@@ -2,13 +2,14 @@
 
 import copy
 import gzip
+import pickle
 import re
 from pathlib import Path
 
 import pytest
 
 import soarlike
-from soarlike.errors import RunError, SavedAgentError
+from soarlike.errors import CommandError, RuleError, RunError, SavedAgentError
 
 HERE = Path(__file__).parent
 
@@ -128,3 +129,27 @@ def test_a_schedule_from_python_is_asked_for_again(tmp_path):
     loaded.add_schedule("halving", lambda run: run.temperature / 2)
     loaded.end_episode({})
     assert loaded.temperatures == {"top": 4}
+
+
+def test_a_saved_agent_is_neither_sourced_nor_exported_over(agent, tmp_path):
+    path = tmp_path / "kept.agent"
+    agent.save(path)
+    before = path.read_bytes()
+    with pytest.raises(CommandError, match=r"(?s)is a saved agent, not a rule file.*Agent\.load"):
+        agent.source(path)
+    with pytest.raises(CommandError, match="is a saved agent"):
+        agent.export(path)
+    assert path.read_bytes() == before
+
+
+def test_a_copy_has_its_own_copy_of_added_attributes(agent):
+    agent.notes = ["first"]
+    twin = copy.deepcopy(agent)
+    agent.notes.append("second")
+    assert twin.notes == ["first"]
+
+
+def test_the_errors_of_a_file_can_pass_between_processes(agent):
+    with pytest.raises(RuleError) as caught:
+        agent.command("sp {x (a)}\nsp {y (b)}")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)

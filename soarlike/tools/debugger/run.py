@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, AgentState
 from soarlike.errors import SoarlikeError
 from soarlike.kernel import limits
 from soarlike.lab.link import Link
@@ -161,7 +161,7 @@ class Run:
 
 class Checkpoint(NamedTuple):
     at: int
-    agent: tuple[bytes, dict[str, object], dict[str, object]]
+    agent: AgentState
     lessons: bytes
     stage: Stage | None
     program: Program | None
