@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from soarlike.commands.rehearsal import is_rehearsing
 from soarlike.settings import NO_EFFECT, Count, Settings, Switch
 
 Sink = Callable[[str], object]
@@ -71,7 +72,7 @@ class Console:
 
     def record(self, text: str) -> None:
         """Add to the log. It is open only meanwhile, so it is whole however the process ends."""
-        if self.log is None:
+        if self.log is None or is_rehearsing():
             return
         try:
             with self.log.open("a", encoding="utf-8") as file:

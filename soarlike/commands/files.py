@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from soarlike.commands.arguments import Arguments
+from soarlike.commands.rehearsal import is_rehearsing
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError
 from soarlike.language.script import Word
@@ -21,6 +22,8 @@ def resolve(session: Session, name: str) -> Path:
 
 def write_file(path: Path, content: str | bytes, appends: bool = False) -> None:
     """Add to a file, or else replace it at one stroke, so that a failure leaves the old one."""
+    if is_rehearsing():
+        return
     data = content.encode() if isinstance(content, str) else content
     try:
         if appends or (path.exists() and not path.is_file()):

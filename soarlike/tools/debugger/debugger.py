@@ -8,6 +8,7 @@ from io import StringIO
 from typing import NamedTuple
 
 from soarlike.agent import Agent
+from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import CommandError, RunError, SoarlikeError, Source
 from soarlike.kernel import limits
 from soarlike.lab.link import World
@@ -163,21 +164,23 @@ class Debugger:
             printed.append(run.agent.command(command))
 
         # A callback may give only the commands that change nothing, and those need no checkpoint.
-        events = self._timeline.run().kernel.events
-        events.in_callback = True
+        run = self._timeline.run()
+        run.kernel.events.in_callback = True
         try:
-            with suppress(RunError):
-                obey(self._timeline.run())
+            with suppress(RunError), rehearsing():
+                obey(run)
         finally:
-            events.in_callback = False
+            run.kernel.events.in_callback = False
         if not printed:
             self._timeline.change(command, obey)
+        else:
+            run.session.console.record(f"soar> {command}\n{printed[0]}\n")
         return printed[0], runs
 
     def _reload(self) -> str:
         if not self._subject.has_files:
             raise CommandError("a saved agent has no rule files to reload")
-        with in_one_piece():
+        with in_one_piece(), rehearsing():
             fresh = self._subject.load()
             new = Program(fresh)
         old = self._timeline.run().program

@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from soarlike.agent import Agent
+from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import SoarlikeError
 from soarlike.lab.link import Link, World, offered
 from soarlike.tools.debugger.moments import Data, finite
@@ -99,7 +100,7 @@ class Painter:
     def _probe(self, twin: Agent, link: Link, start: object, pursued: list[str]) -> list[Data]:
         self._pursued = pursued
         twin.random.seed(0)
-        with twin.greedy():
+        with twin.greedy(), rehearsing():
             action, choices = link.probe(start)
         return [
             {"level": level, "value": finite(it.value), "best": self._ties.get(level) or [action]}

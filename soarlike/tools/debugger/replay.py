@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from soarlike.commands.rehearsal import rehearsing
 from soarlike.tools.debugger.debugger import Subject
 from soarlike.tools.debugger.document import document
 from soarlike.tools.debugger.history import History
@@ -22,6 +23,7 @@ class Replay(NamedTuple):
     is_cut_short: bool
 
 
+@rehearsing()
 def record(subject: Subject, decisions: int | None) -> Replay:
     """So many decisions, or else one episode, or until the agent stops."""
     run = subject.start()

@@ -11,6 +11,7 @@ import math
 from collections.abc import Callable, Container
 from time import perf_counter
 
+from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import RunError
 from soarlike.tools.debugger.breakpoints import Breakpoints
 from soarlike.tools.debugger.history import History
@@ -127,12 +128,12 @@ class Timeline:
     def change(self, what: str, work: Callable[[Run], object]) -> None:
         """Do something to the run at the cursor. If it changes the agent, the future is gone."""
         run = self.run()
-        before, recorder = run.checkpoint().agent, self._listen()
+        before, recorder = run.checkpoint(), self._listen()
         try:
             run.change(lambda: work(run))
         finally:
             after = run.checkpoint()
-            if after.agent != before:
+            if (after.agent, after.folders) != (before.agent, before.folders):
                 self._forget_after(self.now)
                 self.now = run.at = run.at + 1
                 run.did, run.stop, run.printed[:] = "change", "", [f"> {what}"]
@@ -165,7 +166,8 @@ class Timeline:
         run.session.tracer.recorder.first_wanted = 0 if describes else math.inf
         recorder = self._listen() if describes else self._stop_listening()
         began = perf_counter()
-        ended = run.tick()
+        with rehearsing(run.at < history.last):
+            ended = run.tick()
         self._worked += perf_counter() - began
         if run.at <= history.last and not history.agrees(run, ended):
             self.has_diverged = True
@@ -194,7 +196,10 @@ class Timeline:
         return None
 
     def _restore(self, tick: int) -> None:
+        # A log follows the user, not the time line.
+        log = self._run.session.console.log
         self._run, self._recorder, self._worked = self._checkpoints[tick].restore(), None, 0.0
+        self._run.session.console.log = log
 
     def _keep(self) -> None:
         began = perf_counter()
