@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
+
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.loading import find_rule
 from soarlike.commands.session import Session
 from soarlike.commands.symbols import find_identifier, find_pattern, find_timetag, names_identifier
+from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, did_you_mean
-from soarlike.explain import absences, decisions, support, values
+from soarlike.explain import absences, decisions, support, values, wording
 from soarlike.language.script import Word
-from soarlike.memory.elements import Identifier
+from soarlike.memory.elements import Identifier, Wme
 
 _MOST_ELEMENTS = 10
+# The first attribute of a path such as io.input-link.heat.
+_STEP = re.compile(r"([^\s.|]+)\.(?=\S)")
 
 
 def why(session: Session, arguments: Arguments) -> None:
@@ -32,8 +37,18 @@ def why(session: Session, arguments: Arguments) -> None:
         session.console.lines(support.support(find_timetag(session, text, words[0].place)))
     elif names_identifier(text):
         session.console.lines(_identifier(session, find_identifier(session, text, words[0].place)))
+    elif (selected := _selected_by_name(session, text)) is not None:
+        session.console.lines(_identifier(session, selected))
     else:
         session.console.lines(_elements(session, text, words[0]))
+
+
+def _selected_by_name(session: Session, name: str) -> Identifier | None:
+    for goal in reversed(session.kernel.stack.goals()):
+        operator = goal.selection.value if goal.selection else None
+        if isinstance(operator, Identifier) and name_of(operator) == name:
+            return operator
+    return None
 
 
 def _identifier(session: Session, it: Identifier) -> list[str]:
@@ -58,20 +73,37 @@ def _elements(session: Session, text: str, word: Word) -> list[str]:
             "Name an element, as in `why S1 ^colour red`. For a rule or an operator, try why-not."
         )
         raise CommandError(f"why does not know what {text} is", word.place, hint)
-    subject, _, rest = inside.partition("^")
-    pattern = f"({inside}{' *' * (len(rest.split()) == 1)})"
-    wmes = find_pattern(session, pattern, word.place)
-    if not wmes and not pattern.endswith("+)"):
-        wmes = find_pattern(session, pattern[:-1] + " +)", word.place)
+    subject, _, rest = map(str.strip, inside.partition("^"))
+    subjects = [subject or "<s>"]
+    while step := _STEP.match(rest):
+        links = [wme for it in subjects for wme in _find(session, it, step[1], word)]
+        if not links:
+            break
+        subjects = [it.value.text() for it in links if isinstance(it.value, Identifier)]
+        rest = rest[step.end() :]
+    wmes = [wme for it in dict.fromkeys(subjects) for wme in _find(session, it, rest, word)]
     if not wmes:
-        others = find_pattern(session, f"({subject} ^* *)", word.place)
-        near = did_you_mean(
-            rest.strip(), [f"{it.attribute.text()} {it.value.text()}" for it in others]
-        )
-        hint = f"{near.partition('Known')[0]} `why-not RULE` shows what stops a rule that makes it."
+        others = [wme for it in subjects for wme in _find(session, it, "*", word)]
+        hint = f"{_nearest(rest, others)} `why-not RULE` shows what stops a rule that makes it."
         raise CommandError(f"({inside}) is not in working memory", word.place, hint.strip())
     lines = [line for wme in wmes[:_MOST_ELEMENTS] for line in support.support(wme)]
     return lines + [f"And {len(wmes) - _MOST_ELEMENTS} more."] * (len(wmes) > _MOST_ELEMENTS)
+
+
+def _find(session: Session, subject: str, rest: str, word: Word) -> list[Wme]:
+    """The value may be left out, and so may a proposal's +."""
+    pattern = f"{subject} ^{rest}{' *' * (len(rest.split()) == 1)}"
+    wmes = find_pattern(session, f"({pattern})", word.place)
+    if wmes or pattern.endswith("+"):
+        return wmes
+    return find_pattern(session, f"({pattern} +)", word.place)
+
+
+def _nearest(rest: str, others: list[Wme]) -> str:
+    attribute = re.split(r"[.\s]", rest)[0]
+    if same := [it for it in others if it.attribute.text() == attribute]:
+        return f"There is {wording.listing(map(wording.element, same))}."
+    return did_you_mean(attribute, dict.fromkeys(it.attribute.text() for it in others))
 
 
 def why_not(session: Session, arguments: Arguments) -> None:

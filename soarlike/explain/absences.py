@@ -118,9 +118,8 @@ def _nearest(
         same.sort(key=lambda it: -_likeness(wanted, it.value.text()))
         found = f"The nearest is {wording.element(same[0])}"
         others = f", of {len(same)} values" * (len(same) > 1)
-        return 2 + _likeness(
-            wanted, same[0].value.text()
-        ), f"{found}{others}.{_slip(condition, same[0])}"
+        nearness = 2 + _likeness(wanted, same[0].value.text())
+        return nearness, f"{found}{others}.{_slip(condition, same[0])}"
     name = "" if key is None else key.text()
     lacks = f"{subject.text()} has no ^{name}{' +' * condition.acceptable}"
     nearest = max(wmes, key=lambda it: _likeness([name], it.attribute.text()), default=None)
@@ -154,11 +153,8 @@ def operator_absent(kernel: Kernel, name: str) -> list[str]:
     for goal in kernel.stack.goals():
         it = account(kernel, goal, -1, goal.selection.value if goal.selection else None, 0)
         for entry in it.entries:
-            if name in (
-                name_of(entry.operator),
-                entry.operator.text(),
-                entry.operator.text().lower(),
-            ):
+            own = entry.operator.text()
+            if name in (name_of(entry.operator), own, own.lower()):
                 state = goal.state.text()
                 if entry.operator is it.chosen:
                     lines.append(f"{entry.title} is selected in {state}.")
@@ -170,13 +166,8 @@ def operator_absent(kernel: Kernel, name: str) -> list[str]:
     if lines:
         return lines
     rules = operators.proposers(kernel, name)
-    known = [
-        str(it.value)
-        for rule in operators.proposers(kernel, None)
-        for it in operators.proposed_names(rule.plan.shape.rule)
-        if isinstance(it, Constant)
-    ]
-    hint = did_you_mean(name, [*dict.fromkeys(known), *kernel.rules.by_name])
+    known = operators.known_names(kernel)
+    hint = did_you_mean(name, dict.fromkeys([*known, *kernel.rules.by_name]))
     if not rules or (name not in known and hint.startswith("Did")):
         raise CommandError(f"no rule is called {name}, and none proposes it", hint=hint)
     lines = [f"{name} is not proposed."]
@@ -191,4 +182,4 @@ def _still_in(chosen: Symbol | None, value: float, chance: float, is_drawn: bool
     numbers = f"Its value is {wording.number(value)}, and its probability {chance:.3g}"
     if chosen is None:
         return f"{numbers}. The decision is still to be made."
-    return f"{numbers}, but {wording.operator(chosen)} was drawn."
+    return f"{numbers}, but {wording.operator(chosen)} is selected."

@@ -15,6 +15,7 @@ from soarlike.explain import operators, wording
 from soarlike.explain.accounts import Account, Entry, account
 from soarlike.kernel.cycle import Kernel
 from soarlike.memory.elements import Proposal
+from soarlike.memory.preferences import ACCEPTABLE, MATCHED
 
 _MOST_ENTRIES = 20
 
@@ -118,10 +119,21 @@ def _impasse(kernel: Kernel, it: Account) -> list[str]:
         return [f"{names} {both}. Best, >, asks for an operator without insisting."]
     if it.entries:
         return ["Every proposal is rejected or prohibited."]
-    rules = wording.listing(rule.name for rule in operators.proposers(kernel, None))
-    if rules == "nothing":
+    rules = operators.proposers(kernel, None)
+    if not rules:
         return ["No rule has an action that proposes one, such as (<s> ^operator <o> +)."]
-    return ["No operator is proposed.", f"`why-not RULE` shows what stops {rules}."]
+    stopped = [rule.name for rule in rules if not kernel.rete.matches(rule)]
+    waiting = [
+        rule.name
+        for rule in rules
+        if any(match.status == MATCHED for match in kernel.rete.matches(rule))
+    ]
+    if waiting:
+        return [f"No operator is proposed yet: {wording.listing(waiting)} will fire first."]
+    if stopped:
+        names = wording.listing(stopped)
+        return ["No operator is proposed.", f"`why-not RULE` shows what stops {names}."]
+    return ["No operator is proposed. The rules that propose one do so in other states."]
 
 
 def _no_change(kernel: Kernel, goal: Goal) -> list[str]:
@@ -130,11 +142,12 @@ def _no_change(kernel: Kernel, goal: Goal) -> list[str]:
     if chosen is None or not isinstance(proposal, Proposal) or proposal.source is None:
         return ["Its operator had stayed selected, and has since been retracted."]
     name = name_of(chosen.value) or chosen.value.text()
-    made = proposal.source.instantiation
+    source = next((it for it in proposal.preferences() if it.kind == ACCEPTABLE), proposal.source)
+    made = source.instantiation
     tested = [] if made is None else [it for it in made.token.matched() if it.identifier.level]
     lines = [
         f"{wording.operator(chosen.value)} stays selected, since its proposal, "
-        f"{wording.maker(proposal.source)}, still matches:",
+        f"{wording.maker(source)}, still matches:",
         *wording.indented(wording.element(it) for it in reversed(tested)),
     ]
     if goal.child is not None and goal.child.task is not None:
@@ -148,7 +161,14 @@ def _no_change(kernel: Kernel, goal: Goal) -> list[str]:
             "Let the proposal test what the operator changes, unless a substate or the world is "
             "meant to finish it.",
         ]
+    names = wording.listing(rule.name for rule in rules)
+    if any(rule.firings for rule in rules):
+        # A rule that undoes its own match leaves no sign of which operator it applied.
+        return [
+            *lines,
+            f"No rule applies it now. `why-not RULE` shows what stops {names}.",
+            "If one did apply it, that changed nothing that its proposal tests.",
+        ]
     if rules:
-        names = wording.listing(rule.name for rule in rules)
         return [*lines, f"No rule has applied it. `why-not RULE` shows what stops {names}."]
     return [*lines, f"No rule applies {name}, so the substate must carry it out."]

@@ -31,14 +31,23 @@ def proposers(kernel: Kernel, name: str | None) -> list[Production]:
     ]
 
 
+def known_names(kernel: Kernel) -> list[str]:
+    """The operators' names that proposals spell out."""
+    rules = proposers(kernel, None)
+    names = (it for rule in rules for it in proposed_names(rule.plan.shape.rule))
+    return list(dict.fromkeys(str(it.value) for it in names if isinstance(it, Constant)))
+
+
 def appliers(kernel: Kernel, selection: Preference) -> dict[Production, bool]:
-    """The rules that apply the selected operator, each with whether it has fired."""
+    """The rules that apply the selected operator, each with whether a firing of it stands.
+
+    Where no rule names it, those that name no operator are taken to be meant for it.
+    """
     name = Constant(name_of(selection.value))
-    found = {
-        it: it.firings > 0
-        for it in kernel.rules.by_name.values()
-        if it.plan.support != I_SUPPORT and _tests_selected(it.rule(), name)
-    }
+    rules = [it for it in kernel.rules.by_name.values() if it.plan.support != I_SUPPORT]
+    names = {it: _names_applied(it.rule()) for it in rules}
+    named = [it for it in rules if name in (names[it] or ())]
+    found = dict.fromkeys(named or [it for it in rules if names[it] == []], False)
     tokens: list[Token] = []
     token = None if selection.wme is None else selection.wme.first_token
     while token is not None:
@@ -57,7 +66,8 @@ def appliers(kernel: Kernel, selection: Preference) -> dict[Production, bool]:
     return found
 
 
-def _tests_selected(rule: Rule, name: Constant) -> bool:
+def _names_applied(rule: Rule) -> list[Constant] | None:
+    """The names that a rule asks of a selected operator, or None if it tests no such operator."""
     tested = [it for it in rule.conditions if isinstance(it, Element)]
     selected = [
         term
@@ -65,8 +75,12 @@ def _tests_selected(rule: Rule, name: Constant) -> bool:
         if OPERATOR in equated(it.attribute) and not it.acceptable
         for term in equated(it.value)
     ]
-    return any(
-        it.subject in selected and _NAME in equated(it.attribute) and name in test.operands
+    names = [
+        term
         for it in tested
+        if it.subject in selected and _NAME in equated(it.attribute)
         for test in it.value
-    )
+        for term in test.operands
+        if isinstance(term, Constant)
+    ]
+    return names if selected else None

@@ -9,7 +9,7 @@ from soarlike.decide.semantics import OPERATOR_NO_CHANGE
 from soarlike.explain.accounts import Account, account
 from soarlike.explain.values import Lesson
 from soarlike.kernel.cycle import Kernel
-from soarlike.learn.update import Change
+from soarlike.learn.update import Q_LEARNING, Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal
 
@@ -49,4 +49,5 @@ class Recorder:
     def _updated(self, change: Change) -> None:
         rule = change.rule
         decisions = self._kernel.events.decisions
-        self.lessons[rule] = Lesson(change, decisions, rule.value(), rule.updates)
+        is_on_policy = self._kernel.learner.settings.policy.index != Q_LEARNING
+        self.lessons[rule] = Lesson(change, decisions, rule.value(), rule.updates, is_on_policy)

@@ -16,6 +16,7 @@ class Lesson(NamedTuple):
     decisions: int
     after: float
     updates: int
+    is_on_policy: bool
 
 
 def last_update(kernel: Kernel, rule: Production, lesson: Lesson | None) -> list[str]:
@@ -25,7 +26,7 @@ def last_update(kernel: Kernel, rule: Production, lesson: Lesson | None) -> list
     if not rule.updates and not kernel.learner.settings.learning.on:
         return [head, "Learning is off. `rl --set learning on` turns it on."]
     if not rule.updates:
-        return [head, "It is, once its operator has been selected and RL rules value a later one."]
+        return [head, "An update follows once its operator is selected, and then another."]
     if lesson is None or lesson.updates != rule.updates:
         return [head, "Its last update was not recorded. Give `why on`, and run again."]
     change = lesson.change
@@ -45,7 +46,7 @@ def last_update(kernel: Kernel, rule: Production, lesson: Lesson | None) -> list
         f"        = {number(change.old_value)} + {number(change.learning_rate)} * "
         f"{number(change.eligibility)} * {_signed(target.error)} = {number(lesson.after)}",
         *_rewards(target.receipts, target.reward),
-        _next_value(kernel, change),
+        _next_value(change, lesson.is_on_policy),
         _share(change),
     ]
 
@@ -76,7 +77,7 @@ def _note(receipt: Receipt) -> str:
     return ", ".join(notes)
 
 
-def _next_value(kernel: Kernel, change: Change) -> str:
+def _next_value(change: Change, is_on_policy: bool) -> str:
     target = change.target
     if target.next_value is None:
         return "The substate was removed, so there is no next value and only the reward counts."
@@ -84,7 +85,7 @@ def _next_value(kernel: Kernel, change: Change) -> str:
         return "The next value is what the subgoal expects to earn, or 0 if there is none."
     if target.is_last:
         return "The next value is 0, since the episode or the goal had ended."
-    if kernel.learner.settings.policy.show() == "sarsa":
+    if is_on_policy:
         return "The next value is that of the operator selected next (Sarsa)."
     return "The next value is that of the best operator on offer next (Q-learning)."
 
@@ -97,4 +98,7 @@ def _share(change: Change) -> str:
     others = [it.name for it in rules if it is not change.rule]
     if others:
         return f"The estimate is its sum with {wording.listing(others)}, which share the update."
-    return "The estimate is its own old value."
+    part = "old value" + ", less what it expects later" * (change.target.next_value is None)
+    if len(rules) > 1:
+        return f"The estimate is {len(rules)} times its {part}: once for each way that it matched."
+    return f"The estimate is its own {part}."

@@ -174,3 +174,55 @@ def test_every_question_has_an_answer_and_leaves_the_run_as_it_was(kind):
             answers += [asked.why_value(it.name) for it in asked.rl_rules]
             assert all(answers)
         assert asked.export() == quiet.export()
+
+
+def test_a_rule_that_applied_an_earlier_operator_is_not_said_to_have_applied_this_one(load):
+    text = load(LEARNER.replace("^operator.n <n>)", "^operator.n {<n> < 2})"), "run 5").why()
+    assert "No rule applies it now" in text
+    assert "what stops count" in text
+
+
+def test_a_proposal_that_matches_is_not_said_to_be_stopped(load):
+    agent = load(PAINT)
+    assert "propose will fire first" in agent.why()
+    agent.run(2)
+    assert "in other states" in agent.why("S2")
+
+
+def test_an_element_is_found_by_a_path_and_an_operator_by_its_name(load):
+    agent = load(PAINT, "run 1")
+    assert agent.why("S1 ^operator.name") == agent.why("O1 ^name paint")
+    assert agent.why("^operator.name paint") == agent.why("O1 ^name")
+    assert agent.why("paint") == agent.why("O1")
+
+
+@pytest.mark.parametrize(
+    ("question", "lead"),
+    [
+        ("S1 ^operator.nmae", "Did you mean name"),
+        ("S1 ^opertor.name", "Did you mean operator"),
+        ("O1 ^name wash", r"There is \(O1 \^name paint\)"),
+        ("S1 ^type.size", "not in working memory"),
+    ],
+)
+def test_an_element_that_is_not_there_gets_a_lead(load, question, lead):
+    with pytest.raises(CommandError, match=lead):
+        load(PAINT, "run 1").why(question)
+
+
+def test_an_update_is_put_down_to_the_policy_that_made_it(load):
+    agent = load(LEARNER, "run 3", "rl --set learning-policy q-learning")
+    assert "(Sarsa)" in agent.why_value("first")
+
+
+def test_a_rule_that_matches_twice_counts_twice_in_the_estimate(load):
+    twice = LEARNER.replace("{first (state <s>", "{first (state <s> ^side <any>")
+    sides = "sp {sides (state <s> ^superstate nil) --> (<s> ^side left right)}"
+    text = load(twice, sides, "run 3").why_value("first")
+    assert "= 7 + 0.5 * 8 - 4 = 7" in text
+    assert "2 times its old value" in text
+
+
+def test_a_required_operators_proposal_is_the_rule_that_proposed_it(load):
+    insist = "sp {insist (state <s> ^operator <o> +) --> (<s> ^operator <o> !)}"
+    assert "its proposal, propose, still matches" in load(PAINT, insist, "run 2").why()
