@@ -44,6 +44,23 @@ def test_clicks_ask_why(serve, visit, counter):
     assert "does not match" in window.text(".answer")
 
 
+def test_a_long_answer_can_be_read_from_the_keyboard(serve, visit, counter):
+    window = visit(serve(counter))
+    window.enter("/", "help")
+    window.press("7", "ArrowDown")
+    assert window.page.locator("#answers").evaluate("it => it.scrollTop") > 20
+    window.press("z")
+    assert window.page.locator("#console-panel.zoomed").count() == 1
+
+
+def test_an_errors_caret_stays_under_its_line(serve, visit, counter):
+    window = visit(serve(counter))
+    counter.write_text(counter.read_text().replace("(+ <n> 1))", "(+ <n> 1)"))
+    window.press("r")
+    lines = "it => (it.clientHeight / parseFloat(getComputedStyle(it).lineHeight)) | 0"
+    assert window.page.locator("#notice").evaluate(lines) == len(window.text("#notice").split("\n"))
+
+
 def test_a_breakpoint_a_reload_and_a_pause(serve, visit, counter):
     window = visit(serve(counter))
     window.enter("b", "rule notice*five")

@@ -204,6 +204,20 @@ def test_a_breakpoint_stops_a_run_each_time_that_it_is_passed(debug, counter, te
     assert "notice" not in ask("run", unit="decision", count=50)
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("rule aply*add", "rule apply*add"),
+        ("impasse no-chnage", "impasse no-change"),
+        ("operator strat", "operator start"),
+    ],
+)
+def test_a_misspelt_breakpoint_gets_a_lead(debug, counter, wrong, right):
+    ask = debug(counter)
+    assert f"Did you mean {right.split()[1]}?" in ask("break", text=wrong)["notice"]
+    assert "notice" not in ask("break", text=right)
+
+
 def test_breakpoints_on_impasses_and_chunks(debug):
     ask = debug("water-jug")
     assert "Did you mean impasse?" in ask("break", text="impase")["error"]

@@ -8,7 +8,10 @@ from functools import partial
 from typing import Any
 
 from soarlike.agent import Agent
+from soarlike.decide.goals import IMPASSES
 from soarlike.errors import CommandError, did_you_mean
+from soarlike.explain import operators
+from soarlike.kernel.cycle import Kernel
 from soarlike.views.decisions import Decision
 from soarlike.views.events import Firing, Subscription
 
@@ -47,7 +50,8 @@ class Breakpoints:
         self._agent: Agent | None = None
         self._subscriptions: list[Subscription] = []
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, kernel: Kernel) -> str:
+        """Returns a warning if the pattern fits nothing yet. Rules may be learned or reloaded."""
         kind, *pattern = text.split() or [""]
         if kind not in _KINDS:
             message = "a breakpoint begins with its kind, as in: rule apply*move"
@@ -56,6 +60,12 @@ class Breakpoints:
             pattern[0] = "^" + pattern[0].removeprefix("^")
         if (text := " ".join([kind, *pattern])) not in self.texts:
             self.texts.append(text)
+        wanted, known = " ".join(pattern), _known(kind, kernel)
+        # An operator also goes by its name and its constants together.
+        start = pattern[0] if kind == "operator" and pattern else wanted
+        if not known or any(_fits(it, start) for it in known):
+            return ""
+        return f"The breakpoint is set, but nothing fits {wanted}. {did_you_mean(wanted, known)}"
 
     def remove(self, text: str) -> None:
         self.texts = [it for it in self.texts if it != text]
@@ -80,6 +90,19 @@ class Breakpoints:
         is_name = self._agent is not None and pattern in self._agent._kernel.rules.by_name
         if any(each == pattern if is_name else _fits(each, pattern) for each in names(it)):
             self.hit = self.hit or text
+
+
+def _known(kind: str, kernel: Kernel) -> list[str]:
+    """The names that a pattern of this kind can fit, where they can be told beforehand."""
+    rules = kernel.rules.by_name
+    if kind == "impasse":
+        return [*dict.fromkeys(it for a, b, _ in IMPASSES[1:] for it in (b, f"{a} {b}", a))]
+    if kind == "operator":
+        takes_names_from_memory = operators.proposers(kernel, "")
+        return [] if takes_names_from_memory else operators.known_names(kernel)
+    if kind == "update":
+        return [name for name, it in rules.items() if it.plan.is_rl]
+    return list(rules) if kind == "rule" else []
 
 
 def _fits(name: str, pattern: str) -> bool:

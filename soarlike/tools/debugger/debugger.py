@@ -94,7 +94,8 @@ class Debugger:
             case {"do": "command", "text": str(text)}:
                 self._command(text, reply)
             case {"do": "break", "text": str(text)}:
-                self._breakpoints.add(text)
+                if doubt := self._breakpoints.add(text, timeline.run().kernel):
+                    reply["notice"] = doubt.strip()
             case {"do": "unbreak", "text": str(text)}:
                 self._breakpoints.remove(text)
             case {"do": "reload"}:

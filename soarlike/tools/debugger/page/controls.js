@@ -128,11 +128,13 @@ function zoom(panel) {
 }
 
 function moveFocus(by) {
-  const controls = [...(document.activeElement.closest(".body")?.querySelectorAll("button") ?? [])];
-  controls[controls.indexOf(document.activeElement) + by]?.focus();
+  const body = document.activeElement.closest(".body");
+  const controls = [...(body?.querySelectorAll("button") ?? [])];
+  if (controls.length) controls[controls.indexOf(document.activeElement) + by]?.focus();
+  else body?.scrollBy(0, 3 * by * parseFloat(getComputedStyle(body).lineHeight));
 }
 
-const focusIn = (panel) => () => $(panel).querySelector("button")?.focus();
+const focusIn = (panel) => () => ($(panel).querySelector("button") ?? $(panel)).focus();
 const ACTIONS = {
   forward: () => ask({ do: "forward", unit }),
   back: () => ask({ do: "back", unit }),
@@ -148,7 +150,7 @@ const KEYS = {
   Home: () => ask({ do: "seek", unit, at: 0 }),
   End: () => ask({ do: "seek", unit, at: Number.MAX_SAFE_INTEGER }),
   ...Object.fromEntries(Object.keys(UNITS).map((name) => [name[0], () => setUnit(name)])),
-  ...Object.fromEntries(["goals", "candidates", "memory", "rules", "trace"].map((it, i) => [i + 1, focusIn(it)])),
+  ...Object.fromEntries(["goals", "candidates", "memory", "rules", "trace", "learning", "answers"].map((it, i) => [i + 1, focusIn(it)])),
   g: () => ($("decision").focus(), $("decision").select()),
   z: () => zoom(), "+": () => resize(1.1), "=": () => resize(1.1), "-": () => resize(1 / 1.1),
   ...(isLive && {
