@@ -14,9 +14,9 @@ def is_rehearsing() -> bool:
 
 
 @contextmanager
-def rehearsing(is_on: bool = True) -> Iterator[None]:
+def rehearsing() -> Iterator[None]:
     """Within this block, commands write no file and nothing is added to a log."""
-    before = _is_on.set(is_on)
+    before = _is_on.set(True)
     try:
         yield
     finally:

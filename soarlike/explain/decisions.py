@@ -119,6 +119,10 @@ def _impasse(kernel: Kernel, it: Account) -> list[str]:
         return [f"{names} {both}. Best, >, asks for an operator without insisting."]
     if it.entries:
         return ["Every proposal is rejected or prohibited."]
+    return _nothing_proposed(kernel)
+
+
+def _nothing_proposed(kernel: Kernel) -> list[str]:
     rules = operators.proposers(kernel, None)
     if not rules:
         return ["No rule has an action that proposes one, such as (<s> ^operator <o> +)."]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Container
+from contextlib import nullcontext
 from time import perf_counter
 
 from soarlike.commands.rehearsal import rehearsing
@@ -166,7 +167,7 @@ class Timeline:
         run.session.tracer.recorder.first_wanted = 0 if describes else math.inf
         recorder = self._listen() if describes else self._stop_listening()
         began = perf_counter()
-        with rehearsing(run.at < history.last):
+        with rehearsing() if run.at < history.last else nullcontext():
             ended = run.tick()
         self._worked += perf_counter() - began
         if run.at <= history.last and not history.agrees(run, ended):
