@@ -111,7 +111,7 @@ class Draft:
         attribute = self._generalize(tested.attribute, wme.attribute)
         value = self._generalize(tested.value, wme.value)
         fact = Fact(subject, attribute, value, "+" if tested.element.acceptable else "")
-        self.add_condition(fact, wme, tested.firing.basis.name)
+        self.add_condition(fact, wme, tested.origin)
 
     def _generalize(self, identity: Identity, symbol: Symbol) -> Part:
         root = identity.root()

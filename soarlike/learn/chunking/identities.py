@@ -91,7 +91,8 @@ class Tested:
     """A condition of a firing, with the element that it matched and its three identities."""
 
     def __init__(self, firing: Firing, element: Element, wme: Wme) -> None:
-        self.firing = firing
+        # Only its rule's name: with no cycle, an analysis is freed as soon as it is done.
+        self.origin = firing.basis.name
         self.element = element
         self.wme = wme
         self.subject = firing.bind(element.subject.name, wme.identifier)
@@ -178,9 +179,9 @@ class Analysis:
             if trace is not None and (not tested.is_ground or trace.was_lifted):
                 self._unify(tested, trace, firing.is_relevant and not tested.is_ground)
             elif wme.identifier is self._goal.state:
-                self._test_impasse(tested)
+                self._test_impasse(tested, firing)
             if firing.is_relevant:
-                self._collect(tested)
+                self._collect(tested, firing)
 
     def _unify(self, tested: Tested, trace: Preference, is_relevant: bool) -> None:
         maker, action = self.action(trace)
@@ -209,30 +210,32 @@ class Analysis:
                 if not isinstance(identity.symbol, Identifier):
                     identity.is_literal = True
 
-    def _test_impasse(self, tested: Tested) -> None:
+    def _test_impasse(self, tested: Tested, firing: Firing) -> None:
         """Hear of a test of what the architecture put on the substate."""
         name = tested.wme.attribute.value
         if name == "superstate" and tested.wme.value is self._superstate.symbol:
             self._state.join(tested.subject)
             self._superstate.join(tested.value)
-        elif name == "quiescence" and tested.firing.is_relevant:
+        elif name == "quiescence" and firing.is_relevant:
             self.tested_quiescence = True
 
-    def _collect(self, tested: Tested) -> None:
+    def _collect(self, tested: Tested, firing: Firing) -> None:
         element = tested.element
-        self._constrain(tested.subject, element.subject_tests, tested)
-        self._constrain(tested.attribute, element.attribute, tested)
-        self._constrain(tested.value, element.value, tested)
+        self._constrain(tested.subject, element.subject_tests, tested, firing)
+        self._constrain(tested.attribute, element.attribute, tested, firing)
+        self._constrain(tested.value, element.value, tested, firing)
         if tested.is_ground:
             self.grounds.append(tested)
             first = self._first_on.setdefault(tested.wme, tested)
             if first is not tested and self._settings.is_singleton(tested.wme):
                 first.value.join(tested.value)
 
-    def _constrain(self, left: Identity, tests: tuple[Test, ...], source: Tested) -> None:
+    def _constrain(
+        self, left: Identity, tests: tuple[Test, ...], source: Tested, firing: Firing
+    ) -> None:
         for test in tests:
             if test.relation != "=":
-                right = [self._operand(term, source.firing) for term in test.operands]
+                right = [self._operand(term, firing) for term in test.operands]
                 self.constraints.append(Constraint(left, test.relation, right, source))
 
     def _operand(self, term: Term, firing: Firing) -> Identity:

@@ -77,7 +77,7 @@ class Record:
             ]
             closer = [">>"] if constraint.relation == "<<" else []
             text = " ".join([left, constraint.relation, *right, *closer])
-            self.constraints.append((text, constraint.source.firing.basis.name))
+            self.constraints.append((text, constraint.source.origin))
 
     def detail(self, analysis: Analysis, draft: Draft) -> None:
         numbers = {firing: number for number, firing in enumerate(analysis.firings, 1)}
