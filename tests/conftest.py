@@ -1,6 +1,7 @@
 """Helpers that the tests share, as fixtures."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,11 @@ from pathlib import Path
 import pytest
 
 import soarlike
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored, which programs under test would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
