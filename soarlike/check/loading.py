@@ -8,33 +8,25 @@ from functools import partial
 from pathlib import Path
 
 from soarlike.check.findings import Finding
+from soarlike.check.following import Follower
 from soarlike.check.reading import Shelf, WrittenRule
 from soarlike.commands import (
     chunking,
     configuring,
     declaring,
     editing,
-    files,
-    interpreter,
     loading,
     memories,
     productions,
-    running,
     tracing,
 )
-from soarlike.commands.arguments import Arguments, located
-from soarlike.commands.family import Family
-from soarlike.commands.session import Command, Session
+from soarlike.commands.arguments import Arguments
+from soarlike.commands.session import Command
 from soarlike.errors import CommandError, Place, RuleError, SoarlikeError, Source, did_you_mean
-from soarlike.kernel.cycle import Kernel
-from soarlike.language.script import NEXT_RULE, Word, commands
+from soarlike.language.script import NEXT_RULE, Word
 
 # These change only the session that they are given. Any command that is not listed is passed over.
 _HARMLESS: set[Command] = {
-    interpreter.alias,
-    files.cd,
-    files.pushd,
-    files.popd,
     configuring.rl,
     configuring.indifferent_selection,
     configuring.numeric_indifferent_mode,
@@ -55,81 +47,49 @@ _HARMLESS: set[Command] = {
 _WORD = re.compile(r"(?<![<\w*-])[\w*][\w*-]*")
 
 
-class Program:
+class Program(Follower):
     """What an agent's files would leave loaded, and what is wrong with them as text."""
 
     def __init__(self, shelf: Shelf, texts: Mapping[Path, str]) -> None:
-        self.session = Session(Kernel(0), self._execute)
+        super().__init__(texts)
         self.rules: dict[str, WrittenRule] = {}
-        self.sources: dict[Path, Source] = {}
         self.findings: list[Finding] = []
         # Words that may name attributes made by unreadable rules, or by `wm add`.
         self.stray_words: set[str] = set()
         self.lacks_rules = False
-        self.lacks_files = False
         self.ever_learns = False
         self.world_place: Place | None = None
         self._shelf = shelf
-        self._texts = texts
 
     def load(self, name: str) -> None:
         try:
-            self._load(name, None)
+            self.follow(name, None)
         except SoarlikeError as error:
             self.lacks_files = True
-            self.fail(error, Place(Source(name, ""), 0, 0))
+            mend = error.hint or "Name a .soar file."
+            place = Place(Source(name, ""), 0, 0)
+            self.findings.append(Finding("command", place, error.message, mend))
 
     def fail(self, error: SoarlikeError, place: Place) -> None:
         code = "syntax" if isinstance(error, RuleError) else "command"
         mend = error.hint or "Correct it, or take it out: the file does not load past it."
         self.findings.append(Finding(code, error.place or place, error.message, mend))
 
-    def _load(self, name: str, place: Place | None) -> None:
-        session = self.session
-        path = files.resolve(session, name)
-        if path.resolve() not in self._texts or path.resolve() in session.open_files:
-            loading.load_file(session, name, place)
-            return
-        # This one need not be on the disk.
-        folders, session.folders = session.folders, [*session.folders, path.parent]
-        session.open_files.append(path.resolve())
-        self._execute(session, Source(str(path), ""))
-        session.open_files.pop()
-        session.folders = folders
+    def stumble(self, error: SoarlikeError, source: Source, words: list[Word]) -> None:
+        place = words[0].place if words else Place(source, 0, 0)
+        self.fail(error, place)
+        text = " ".join(it.text for it in words)
+        if not words:
+            self._lose(_around(error.place or place))
+        elif "-->" in text or "^" in text:
+            self._lose(text)
 
-    def _execute(self, session: Session, source: Source | list[Word]) -> None:
-        """Follow the file that was opened last. Unlike loading, this goes on after an error."""
-        assert isinstance(source, Source)
-        path = session.open_files[-1]
-        self.sources[path] = source = Source(source.name, self._texts.get(path, source.text))
-        for command in commands(source):
-            if isinstance(command, RuleError):
-                self.fail(command, Place(source, 0, 0))
-                self._lose(_around(command.place or Place(source, 0, 0)))
-                continue
-            try:
-                with located(command[0].place):
-                    self._obey(Arguments(command))
-            except SoarlikeError as error:
-                self.fail(error, command[0].place)
-                if "-->" in (text := " ".join(it.text for it in command)) or "^" in text:
-                    self._lose(text)
-
-    def _obey(self, arguments: Arguments) -> None:
+    def meet(self, command: Command, arguments: Arguments) -> None:
         session = self.session
-        command = interpreter.find_command(session, arguments)
-        if interpreter.asks_for_help(command, arguments):
-            return
-        if isinstance(command, Family):
-            command = command.pick(session, arguments)
         if command is loading.sp or command is loading.gp:
             self._add(arguments, command is loading.gp)
-        elif command is loading.source:
-            self._source(arguments)
         elif command is productions.excise:
             self._excise(arguments)
-        elif command is running.time_ and arguments:
-            self._obey(Arguments(arguments.rest()))
         elif command is editing.add:
             self.stray_words.update(it.text.lstrip("^") for it in arguments.words[1:-1])
         elif command in _HARMLESS or isinstance(command, partial):  # the latter sets a setting
@@ -138,16 +98,6 @@ class Program:
             command(session, arguments)
             arguments.finish()
             self.ever_learns |= session.kernel.learner.settings.find("learning").show() == "on"
-
-    def _source(self, arguments: Arguments) -> None:
-        try:
-            if len(arguments.words) == 1 and not arguments.at_option():
-                self._load(arguments.words[0].text, arguments.words[0].place)
-            else:
-                loading.source(self.session, arguments)
-        except SoarlikeError:
-            self.lacks_files = True
-            raise
 
     def _add(self, arguments: Arguments, is_gp: bool) -> None:
         words = list(arguments.words)

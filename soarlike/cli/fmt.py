@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 from soarlike import bundled
+from soarlike.check import sourced_by
 from soarlike.commands.files import write_file
 from soarlike.errors import CommandError, SoarlikeError
-from soarlike.tools.folders import glance_at, rule_files_under, sourced_by
+from soarlike.tools.folders import glance_at, rule_files_under
 from soarlike.tools.formatter import format_text
 
 CHANGED, FAILED = 1, 2

@@ -11,9 +11,9 @@ from urllib.parse import quote
 
 from pygls import uris
 
-from soarlike.check import Checker, Finding, Report
+from soarlike.check import Checker, Finding, Report, sourced_by
 from soarlike.errors import Source
-from soarlike.tools.folders import glance_at, rule_files_under, sourced_by
+from soarlike.tools.folders import glance_at, rule_files_under
 from soarlike.tools.server.outline import Entry, entries
 
 # The editor's folder may be a whole home folder, and a library may serve hundreds of agents.
