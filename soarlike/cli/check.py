@@ -3,29 +3,50 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Mapping
+from contextlib import closing, redirect_stdout
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+from soarlike.agent import Agent
 from soarlike.check import Checker, Finding, World
+from soarlike.check.silencing import Comments
+from soarlike.cli.loading import is_saved
+from soarlike.errors import CommandError, SoarlikeError
 
 _MOST_VALUES = 1000
+_FAILED = 2
 
 
+@cache
 def describe_world(name: str) -> World:
-    """What a world can put on the input link, going by its spaces."""
+    """What a world can put on the input link, going by its spaces.
+
+    Only --world can name a module, since the `world` command refuses to.
+    """
+    from soarlike.cli.worlds import named_world
+
+    with redirect_stdout(sys.stderr), closing(named_world(name)) as world:
+        return _described(world)
+
+
+def _described(world: Any) -> World:
     from gymnasium import spaces
 
-    from soarlike.lab.link import actions_of, make_world, offered
-    from soarlike.lab.observations import observation_reader
+    from soarlike.lab.link import actions_of, offered
+    from soarlike.lab.observations import labels_by_value, observation_reader
 
-    world = make_world(name)
     space, actions = world.observation_space, actions_of(world).names
     inputs = _kinds(observation_reader(space)(space.sample()))
-    labels = offered(world, "observation_labels") or {}
     parts = space.spaces if isinstance(space, spaces.Dict) else {"observation": space}
     for key, part in parts.items():
         if key in inputs and isinstance(part, spaces.Discrete) and part.n <= _MOST_VALUES:
-            inputs[key] = list(labels.get(key) or range(int(part.start), int(part.start + part.n)))
+            inputs[key] = range(int(part.start), int(part.start + part.n))
+    for key, words in labels_by_value(space, offered(world, "observation_labels") or {}):
+        inputs[key] = list(words.values())
     inputs |= {"step": float, "reward": float, "legal": actions, "feature": object}
     return World(inputs, actions)
 
@@ -38,12 +59,41 @@ def _kinds(data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def check_agent(name: str, world: str | None, as_json: bool) -> int:
-    findings = Checker(describe_world).check(name, world=world).findings
+    try:
+        findings = _findings(name, describe_world(world) if world else None)
+    except SoarlikeError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return _FAILED
     if as_json:
         print(json.dumps({"findings": [_as_data(it) for it in findings]}, indent=2))
     elif findings:
         print(*findings, f"{len(findings)} finding{'s' * (len(findings) > 1)}", sep="\n\n")
     return int(bool(findings))
+
+
+def _findings(name: str, world: World | None) -> list[Finding]:
+    if is_saved(name):
+        return _findings_in_saved(name, world)
+    report = Checker(describe_world).check(name, world=world)
+    if not report.files:
+        raise CommandError(report.findings[0].message, hint=report.findings[0].mend)
+    return report.findings
+
+
+def _findings_in_saved(name: str, world: World | None) -> list[Finding]:
+    """Its rules are checked as they now are, and each finding is put where its rule was written."""
+    agent, path = Agent.load(name), Path(f"{name} (exported).soar")
+    texts = {path.resolve(): agent.export()}
+    found: dict[object, Finding] = {}
+    for it in Checker(describe_world).check(path, texts=texts, world=world or agent.world).findings:
+        rule = agent._kernel.rules.by_name.get(it.rule or "")
+        if rule is None:
+            found[it] = it
+        elif place := rule.place:  # a rule that was learned has none
+            comments = Comments(place.source)
+            if not (comments.is_library or comments.silence(it.code, place)):
+                found.setdefault((place, it.code, it.mend), replace(it, place=place))
+    return list(found.values())
 
 
 def _as_data(it: Finding) -> dict[str, object]:

@@ -19,7 +19,7 @@ PATIENCE = 120
 class Editor:
     """In a text that is given to it, § marks the cursor."""
 
-    def __init__(self, runner, folder):
+    def __init__(self, runner, folder, program=("-m", "soarlike")):
         folder.mkdir(parents=True)
         self.folder = folder
         self.texts, self.versions, self.cursors = {}, {}, {}
@@ -35,7 +35,7 @@ class Editor:
 
         client.feature(lsp.WINDOW_SHOW_MESSAGE)(lambda it: self.messages.append(it.message))
         build = str(Path(soarlike.__file__).resolve().parent.parent)
-        command = sys.executable, "-m", "soarlike", "lsp"
+        command = sys.executable, *program, "lsp"
         runner.run(client.start_io(*command, cwd=folder, env={**os.environ, "PYTHONPATH": build}))
         start = lsp.InitializeParams(lsp.ClientCapabilities(), root_uri=folder.as_uri())
         self.ask("initialize", start)
@@ -102,6 +102,11 @@ class Editor:
         text = self.texts.get(uri) or Path(to_fs_path(uri)).read_text(encoding="utf-8")
         line = re.split(r"\r\n|\n", text)[span.start.line].encode("utf-16-le")
         return line[2 * span.start.character : 2 * span.end.character].decode("utf-16-le")
+
+
+@pytest.fixture
+def new_editor():
+    return Editor
 
 
 @pytest.fixture(scope="module")

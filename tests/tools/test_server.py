@@ -214,3 +214,18 @@ def test_formatting_keeps_line_endings_and_says_why_it_cannot(editor):
     editor.type("agent.soar", "\nsp {a (state <s>)")
     assert not editor.ask("text_document_formatting", request)
     assert editor.messages == ["Not formatted: line 2: this { is never closed"]
+
+
+def test_the_world_that_a_file_names_closes_the_input_link(editor):
+    text = "world taxi\nsp {a (state <s> ^io.input-link.pasenger) --> (halt)}"
+    assert marked(editor, "agent.soar", editor.type("agent.soar", text)) == ["pasenger"]
+    text = text.replace("pasenger", "§")
+    offers = editor.at_cursor("text_document_completion", lsp.CompletionParams, text)
+    assert {"passenger", "destination", "legal"} <= {it.label for it in offers}
+
+
+def test_a_file_cannot_make_the_server_import_a_module(editor):
+    write(editor, "mine.py", "open('imported', 'w').close()")
+    [error] = editor.type("agent.soar", "world mine:make")
+    assert "colon" in error.message
+    assert not (editor.folder / "imported").exists()
