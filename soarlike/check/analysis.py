@@ -10,7 +10,7 @@ from soarlike.check.graph import Graph
 from soarlike.check.inference import Firing
 from soarlike.check.loading import Program
 from soarlike.check.symbols import OUTPUT_LINK, STATES, TOP
-from soarlike.language.rules import OPERATOR, Variable
+from soarlike.language.rules import OPERATOR
 
 
 class Analysis:
@@ -51,7 +51,6 @@ def _ends(firing: Firing) -> bool:
     if any(it.attribute == OPERATOR and it.mark in "-~!<>" for it in pattern.makes):
         return True
     is_below = any(not firing.bound[it] & TOP for it in pattern.scope.states)
-    returns = (
-        is_below and len({it.subject for it in pattern.makes} - set(map(Variable, pattern.new))) > 0
-    )
+    changed = {it.subject.name for it in pattern.makes if it.attribute != OPERATOR}
+    returns = is_below and bool(changed - pattern.new)
     return returns or bool(pattern.calls & {"halt", "interrupt", "succeeded", "failed"})

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from soarlike.check import architecture, conditions, learning, missing, operators, slips
+from soarlike.check import architecture, conditions, learning, missing, operators, slips, ties
 from soarlike.check.analysis import Analysis
 from soarlike.check.architecture import World
 from soarlike.check.findings import Finding
@@ -30,7 +30,9 @@ _ON_ALL_FILES: list[Check] = [missing.never_made]
 _ON_ALL_RULES: list[Check] = [
     slips.never_tested,
     operators.operators,
+    ties.ties,
     learning.learning,
+    learning.unread_rewards,
     learning.persistent_rewards,
     learning.goals,
 ]

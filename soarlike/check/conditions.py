@@ -87,7 +87,8 @@ def joins(analysis: Analysis) -> Iterator[Finding]:
         size = math.prod(sizes.get(it.attribute.only) or 1 for it in lists)
         is_cubic = any(repeats[it.subject, it.attribute.only] > 2 for it in lists) or size >= 100
         if (len(lists) > 2 and is_cubic) or (len(lists) == 2 and size >= _MANY_PAIRS):
-            names = " and ".join(f"^{it.attribute.only}" for it in lists)
+            counts = Counter(f"^{it.attribute.only}" for it in lists)
+            names = " and ".join(f"{n} values of {it}" if n > 1 else it for it, n in counts.items())
             message = f"{firing.name} matches every combination of {names}: nothing ties them"
             mend = "Join them by a shared variable, narrow them by constants, or split the rule."
             yield firing.finding("join-multiplies", lists[-1].attribute.constants[0], message, mend)

@@ -9,7 +9,7 @@ from soarlike.check.analysis import Analysis
 from soarlike.check.findings import Finding
 from soarlike.check.inference import Firing
 from soarlike.check.operators import selected
-from soarlike.check.symbols import STATES, TOP
+from soarlike.check.symbols import OPEN, STATES, TOP
 from soarlike.decide.cooling import INTERNAL
 from soarlike.errors import did_you_mean
 from soarlike.language.rules import OPERATOR, Constant, Make
@@ -60,6 +60,22 @@ def _not_rl(
     elif is_named or (is_meant and not learners):
         return "its value is not a constant", f"{form} Or flag it :template."
     return None
+
+
+def unread_rewards(analysis: Analysis) -> Iterator[Finding]:
+    """A number put straight on the reward link, where the architecture does not look."""
+    symbols = analysis.symbols
+    links = analysis.graph.values(STATES, "reward-link")
+    names = symbols.constant("reward") | symbols.constant("value")
+    for firing in analysis.firings:
+        for make in firing.pattern.additions:
+            subjects, name, values = firing.triple(make)
+            is_number = values & symbols.numbers and not values & symbols.identifiers & ~OPEN
+            is_on_link = subjects & links and make.subject.name not in firing.pattern.new
+            if is_number and is_on_link and not subjects & ~links and name and not name & ~names:
+                message = f"the reward made by {firing.name} is never counted"
+                mend = f"It must be the ^value of a ^reward: ({make.subject.name} ^reward.value 1)."
+                yield firing.finding("never-tested", make.attribute, message, mend)
 
 
 def persistent_rewards(analysis: Analysis) -> Iterator[Finding]:

@@ -35,6 +35,10 @@ class Gap(NamedTuple):
     subjects: int
 
 
+def overlap(one: Triple, other: Triple) -> bool:
+    return bool(one[0] & other[0] and one[1] & other[1] and one[2] & other[2])
+
+
 def match(graph: Graph, scope: Scope, bound: list[int], asked: list[Triple]) -> bool:
     """Narrow `bound`, and say whether the conditions can match.
 

@@ -65,15 +65,16 @@ def _no_attribute(
     if firing.is_library and not _is_slip(analysis, word, known):
         return
     holders = graph.follow(EVERYTHING, analysis.symbols.constant(term.value), EVERYTHING)[0]
-    is_elsewhere = bool(holders & ~(OPEN | INPUT_LINK * (analysis.world is None)))
+    # These may have any attribute, so they are no lead.
+    holders &= ~(OPEN | analysis.symbols.named("result") | INPUT_LINK * (analysis.world is None))
     if near:
         analysis.explained |= {word, near}
-        mend = f"Did you mean ^{spell(near)}?"
-    elif is_elsewhere and (path := _path_to(analysis, holders)) is not None:
+        mend = _either(analysis, near, "^")
+    elif holders and (path := _path_to(analysis, holders)) is not None:
         mend = f"From a state, it is at ^{'.'.join([*path, spell(term.value)])}."
     else:
         mend = "Add a rule that makes it, or take this out."
-    where = " here" if is_elsewhere else ""
+    where = " here" if holders else ""
     message = f"nothing creates ^{spell(term.value)}{where}, {effect}"
     yield firing.finding("never-made", term, message, mend)
 
@@ -91,13 +92,23 @@ def _no_value(
         mend = f"Did you mean {spell(alike[0])}? Constants of different types are never equal."
     elif near:
         analysis.explained |= {word, near}
-        mend = f"Did you mean {spell(near)}?"
+        mend = _either(analysis, near, "")
     elif 0 < len(known) <= _MOST_LISTED:
         mend = f"Test one that it can have: {', '.join(map(spell, known))}. Or make this one."
     else:
         mend = "Add a rule that makes it, or take this out."
     message = f"nothing creates {attribute} {spell(term.value)} here, {effect}"
     yield firing.finding("never-made", term, message, mend)
+
+
+def _either(analysis: Analysis, near: str, mark: str) -> str:
+    """A word that is written only once is as likely to be the misspelt one."""
+    mend = f"Did you mean {mark}{spell(near)}?"
+    if analysis.words[near] == 1:
+        maker = next(it for it in analysis.firings if near in it.pattern.words)
+        if any(Constant(near) in it.expressions for it in maker.pattern.additions):
+            mend += f" Or is it misspelt in {maker.name}?"
+    return mend
 
 
 def _is_slip(analysis: Analysis, word: str, known: list[str]) -> bool:
@@ -179,7 +190,6 @@ def _removals(analysis: Analysis, firing: Firing) -> Iterator[Finding]:
 
 def _path_to(analysis: Analysis, targets: int) -> list[str] | None:
     """A shortest path of attributes from a state to one of some identifiers."""
-    targets &= ~OPEN
     paths: list[tuple[list[str], int]] = [([], STATES)]
     met = STATES
     for path, here in paths:

@@ -1,17 +1,18 @@
-"""Finds operators that are never applied, that stay selected, or that are sure to tie."""
+"""Finds operators that are never applied, or that stay selected."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from soarlike.check.analysis import Analysis
 from soarlike.check.findings import Finding
 from soarlike.check.inference import Firing
-from soarlike.check.matching import Triple
-from soarlike.check.symbols import INPUT_LINK, OPEN, OPERATOR_NO_CHANGE, STATES, TIE, TOP, members
+from soarlike.check.matching import Triple, overlap
+from soarlike.check.symbols import INPUT_LINK, OPEN, OPERATOR_NO_CHANGE, STATES, TOP, members
 from soarlike.language.rules import OPERATOR, Make
 
-_STOPS = {"halt", "interrupt", "succeeded", "failed", "exec", "cmd"}
+STOPS = {"halt", "interrupt", "succeeded", "failed", "exec", "cmd"}
 
 
 def lowest_states(firing: Firing) -> list[int]:
@@ -29,12 +30,29 @@ def selected(firing: Firing) -> int:
     return found & firing.graph.symbols.identifiers
 
 
+class Proposal(NamedTuple):
+    firing: Firing
+    make: Make
+    operator: int
+    name: str
+
+
+def proposals(analysis: Analysis) -> Iterator[Proposal]:
+    """Those of the agent's own that can be made, and in which no misspelling has been found."""
+    for firing in analysis.firings:
+        for make in firing.pattern.proposals if firing.matches and not firing.is_library else ():
+            operator = firing.symbols(make.value)
+            if operator.bit_count() == 1 and operator & analysis.symbols.identifiers & ~OPEN:
+                words = analysis.symbols.words(analysis.graph.values(operator, "name"))
+                if not analysis.explained.intersection(words):
+                    yield Proposal(firing, make, operator, " or ".join(words) or "this operator")
+
+
 class _Uses:
     def __init__(self, analysis: Analysis) -> None:
         self.appliers: dict[int, list[Firing]] = {}
         self.general: list[tuple[Firing, int]] = []
-        self.preferred = self.in_substates = 0
-        self.settles_ties = False
+        self.in_substates = 0
         # The constants that rules look for on states, where an operator's name may be copied.
         self.state_words = sum(
             analysis.symbols.constant(it.text()) for it in analysis.hierarchy.tasks
@@ -54,10 +72,8 @@ class _Uses:
             for it in members(applied):
                 self.appliers.setdefault(it, []).append(firing)
         for make in pattern.makes:
-            if make.attribute == OPERATOR and make.mark != "+":
-                for term in (make.value, make.referent):
-                    self.preferred |= firing.symbols(term) if term else 0
-            elif not applied or ":i-support" in pattern.rule.flags:
+            is_preference = make.attribute == OPERATOR and make.mark != "+"
+            if not is_preference and (not applied or ":i-support" in pattern.rule.flags):
                 triple = firing.triple(make)
                 for name in members(triple[1]):
                     self.makers.setdefault(name, []).append((firing, triple))
@@ -74,7 +90,6 @@ class _Uses:
                     self.in_substates |= bound[link.value.variable]
         for state in states:
             where = firing.bound[state]
-            self.settles_ties |= bool(where & TIE and not where & OPERATOR_NO_CHANGE)
             if where & OPERATOR_NO_CHANGE and not (where & TOP or is_named or applied):
                 only_usual = all(
                     it.subject != state
@@ -84,7 +99,7 @@ class _Uses:
                 )
                 acts = (
                     pattern.proposals
-                    or pattern.calls & _STOPS
+                    or pattern.calls & STOPS
                     or any(
                         pattern.variables[it.subject.name] != state
                         and it.subject.name not in pattern.new
@@ -93,8 +108,6 @@ class _Uses:
                 )
                 if only_usual and acts and not firing.is_library:
                     self.in_substates = -1
-            if where & TIE and not where & TOP and not (is_named or applied):
-                self.settles_ties |= bool(pattern.proposals or pattern.calls & _STOPS)
 
     def applying(self, operator: int) -> list[Firing]:
         general = [it for it, applied in self.general if applied & operator]
@@ -103,43 +116,23 @@ class _Uses:
 
 def operators(analysis: Analysis) -> Iterator[Finding]:
     uses = _Uses(analysis)
-    unsettled: dict[object, list[str]] = {}
-    for firing in analysis.firings:
-        for make in firing.pattern.proposals if firing.matches else ():
-            operator = firing.symbols(make.value)
-            if operator.bit_count() != 1 or not operator & analysis.symbols.identifiers & ~OPEN:
-                continue
-            names = analysis.graph.values(operator, "name")
-            words = analysis.symbols.words(names)
-            name = " or ".join(words) or "this operator"
-            if firing.is_library or analysis.explained.intersection(words):
-                continue
-            if not (operator & uses.preferred or uses.settles_ties):
-                rivals = unsettled.setdefault(firing.pattern.rule.conditions, [])
-                if rivals and firing.name + str(make.value) not in rivals:
-                    message = (
-                        f"{name} is always proposed with another, and no preference settles the tie"
-                    )
-                    mend = "Add = after the + of each to choose at random, or prefer one with >."
-                    yield firing.finding("tie", make.value, message, mend)
-                rivals.append(firing.name + str(make.value))
-            tests = firing.tests
-            if operator & uses.in_substates or analysis.symbols.meet(names, uses.state_words):
-                continue
-            if any(link.is_selection for link, _ in tests):
-                continue
-            appliers = uses.applying(operator)
-            changers = [it for it in appliers if it.pattern.makes or it.pattern.calls & _STOPS]
-            if not changers:
-                message = f"{name} is proposed, but no rule applies it"
-                mend = "Add a rule that tests it as the selected ^operator and changes the state."
-                yield firing.finding("never-applied", make.value, message, mend)
-            elif not _can_retract(analysis, uses, firing, make, changers):
-                message = (
-                    f"applying {name} changes nothing that its proposal tests, so it stays selected"
-                )
-                mend = "Test something that the application adds (with -^) or removes."
-                yield firing.finding("never-retracts", make.value, message, mend)
+    for firing, make, operator, name in proposals(analysis):
+        names = analysis.graph.values(operator, "name")
+        if operator & uses.in_substates or analysis.symbols.meet(names, uses.state_words):
+            continue
+        if any(link.is_selection for link, _ in firing.tests):
+            continue
+        appliers = uses.applying(operator)
+        changers = [it for it in appliers if it.pattern.makes or it.pattern.calls & STOPS]
+        if not changers:
+            message = f"{name} is proposed, but no rule applies it"
+            mend = "Add a rule that tests it as the selected ^operator and changes the state."
+            yield firing.finding("never-applied", make.value, message, mend)
+        elif not _can_retract(analysis, uses, firing, make, changers):
+            message = f"applying {name} changes nothing that its proposal tests, "
+            message += "so it stays selected"
+            mend = "Test something that the application adds (with -^) or removes."
+            yield firing.finding("never-retracts", make.value, message, mend)
 
 
 def _can_retract(
@@ -149,7 +142,7 @@ def _can_retract(
     symbols, is_top = analysis.symbols, proposal.symbols(make.subject) & TOP
     changes = []
     for applier in appliers:
-        if applier.pattern.calls & _STOPS:
+        if applier.pattern.calls & STOPS:
             return True
         for each in applier.pattern.makes:
             triple = applier.triple(each)
@@ -167,6 +160,9 @@ def _can_retract(
         for it in analysis.enders
         if it is not proposal and (is_top == 0 or not it.pattern.proposals)
     ]
+    if enders and _sets_off_proposal(analysis, proposal, changes):
+        # Then the agent is meant to go on, and a rule that stops it is for later.
+        enders = [it for it in enders if it.pattern.makes and not it.pattern.calls & STOPS]
     waiting, met = [proposal, *enders], {proposal, *enders}
     for firing in waiting:
         positive = firing.pattern.scope.links
@@ -176,14 +172,30 @@ def _can_retract(
             if subjects & uses.input and firing not in enders:
                 return True
             for triple, mark in changes:
-                if triple[0] & subjects and triple[1] & names and triple[2] & values:
+                if overlap(triple, (subjects, names, values)):
                     if firing is not proposal or link not in positive or mark == "-":
                         return True
             if firing in enders:
                 continue
             for name in members(max(names, 0)):
                 for maker, made in uses.makers.get(name, ()):
-                    if made[0] & subjects and made[2] & values and maker not in met:
+                    # Changes to a substate leave the operators above it as they are.
+                    if maker in met or (maker.pattern.proposals and not is_top):
+                        continue
+                    if made[0] & subjects and made[2] & values:
                         met.add(maker)
                         waiting.append(maker)
     return not is_top and any(mark == "+" for _, mark in changes) and bool(analysis.hierarchy.tasks)
+
+
+def _sets_off_proposal(
+    analysis: Analysis, proposal: Firing, changes: list[tuple[Triple, str]]
+) -> bool:
+    added = [triple for triple, mark in changes if mark == "+"]
+    for firing in analysis.firings:
+        if firing.pattern.proposals and firing is not proposal:
+            for link in firing.pattern.scope.links:
+                wanted = firing.bound[link.subject], link.attribute.allowed, link.value.allowed
+                if any(overlap(it, wanted) for it in added):
+                    return True
+    return False

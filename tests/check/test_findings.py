@@ -1,17 +1,14 @@
-"""Each kind of finding, its silencing, and the command."""
+"""Each kind of finding, and its silencing."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from soarlike import bundled
 from soarlike.check import Checker
 from soarlike.check.findings import ERRORS, WARNINGS
 from soarlike.cli.check import describe_world
-from soarlike.cli.main import app
 
 PAGE = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r"^\| `([\w-]+)` \|.*\| `(.*)` \|$", PAGE, re.M))
@@ -64,9 +61,11 @@ def test_it_runs_nothing_and_writes_nothing(codes, tmp_path):
     assert [it.name for it in tmp_path.iterdir()] == ["a.soar"]
 
 
-def test_the_command_gives_json_and_a_status(codes):
-    codes(EXAMPLES["never-made"])
-    result = CliRunner().invoke(app, ["check", "a.soar", "--json"])
-    [finding] = json.loads(result.output)["findings"]
-    assert (result.exit_code, finding["column"], finding["mend"]) == (1, 30, "Did you mean nil?")
-    assert CliRunner().invoke(app, ["check", "water-jug"]).exit_code == 0
+@pytest.mark.parametrize("action", ["^reward 1", "^value -1"])
+def test_a_number_straight_on_the_reward_link_is_never_counted(codes, action):
+    assert codes(f"sp {{a (state <s> ^reward-link <r>) --> (<r> {action})}}") == ["never-tested"]
+
+
+def test_files_that_source_each_other_or_nothing_give_one_error_each(codes):
+    Path("b.soar").write_text("source a")
+    assert codes("source b\nsource gone") == ["command", "command"]

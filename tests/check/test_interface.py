@@ -1,6 +1,6 @@
 """What an editor asks of the checker."""
 
-from soarlike.check import Checker, check
+from soarlike.check import Checker, check, sourced_by
 
 STOVE = """\
 sp {stove*elaborate (state <s> ^superstate nil) --> (<s> ^temperature high ^pot.lid on)}
@@ -18,7 +18,7 @@ def test_unsaved_text_stands_in_for_a_file(tmp_path):
     [finding] = report.findings
     assert (finding.code, finding.severity) == ("never-made", "warning")
     assert text_at(finding.place) == "temperture"
-    assert finding.mend == "Did you mean ^temperature?"
+    assert finding.mend == "Did you mean ^temperature? Or is it misspelt in stove*elaborate?"
     assert report.files == [path]
     assert [text_at(it.name_place) for it in report.rules] == ["stove*elaborate", "stove*report"]
 
@@ -38,3 +38,11 @@ def test_the_shape_of_memory_can_be_asked_for(tmp_path):
     assert "impasse" not in report.attributes("stove*elaborate", [])
     assert report.values(None, ["pot", "lid"]) == ["on"]
     assert [it.name for it in report.makers(["pot", "lid"])] == ["stove*elaborate"]
+
+
+def test_the_files_that_one_file_sources_are_found_as_loading_would_find_them(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/a.soar").write_text("source deeper")
+    text = "alias use source\npushd parts\nuse a\npopd\nload file -v parts/a.soar\nsource gone"
+    found = sourced_by(tmp_path / "main.soar", text)
+    assert found == [tmp_path / "parts/a.soar", tmp_path / "gone.soar"]

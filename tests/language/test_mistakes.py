@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from soarlike import RuleError
+from soarlike.check import check
 
 FOLDER = Path(__file__).parent / "mistakes"
 
@@ -80,3 +81,32 @@ def test_tiny_values_survive_an_export_bit_for_bit(agent, load):
     agent.source(FOLDER / "tiny-values.soar")
     again = load(agent.command("print --all --full")).command("print --all --full")
     assert sorted(map(float, re.findall(r"= ([^)\s]+)", again))) == [1.25e-9, 0.1234567890123456]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("attribute-typo", r"(?s)nothing creates \^temperture.*Did you mean \^temperature\?"),
+        ("learning-left-off", "there are RL rules and rewards, but learning is off"),
+        ("missing-indifferent", "(?s)no preference settles the tie.*Add = "),
+        ("proposal-never-retracts", "applying paint changes nothing that its proposal tests"),
+        ("reward-never-removed", r"coin\*apply\*take persists, and is counted at every later"),
+    ],
+)
+def test_check_finds_a_silent_mistake(name, said):
+    [finding] = check(FOLDER / f"{name}.soar").findings
+    assert re.search(said, str(finding))
+
+
+@pytest.mark.parametrize(
+    ("name", "decisions", "question", "said"),
+    [
+        ("attribute-typo", 1, "why-not stove*propose*cool", r"fails at\s+\(<s> \^temperture high"),
+        ("missing-indifferent", 1, "why", "(?s)way=left.*way=right.*=, .* would settle it"),
+        ("proposal-never-retracts", 2, "why", "paint.* changes nothing that its proposal tests"),
+    ],
+)
+def test_a_run_explains_a_silent_mistake(agent, name, decisions, question, said):
+    agent.source(FOLDER / f"{name}.soar")
+    agent.run(decisions)
+    assert re.search(said, agent.command(question))
