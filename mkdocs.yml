@@ -56,6 +56,7 @@ nav:
           - differences.md
       - Tools:
           - shell.md
+          - check.md
           - why.md
           - debugger.md
           - editors.md

@@ -9,13 +9,19 @@ from soarlike.tools.formatter import format_text
 
 FOLDER = Path(__file__).resolve().parents[2] / "docs" / "course"
 LESSONS = sorted(FOLDER.glob("[0-9]*.md"))
+MISTAKES = {
+    "typo.soar": ["never-made"],
+    "stuck.soar": ["never-retracts"],
+    "breakfast.soar": ["tie"],
+    "slip.soar": ["never-made"],
+}
 
 
 @pytest.mark.parametrize("page", LESSONS, ids=lambda page: page.stem)
 def test_a_lesson_shows_what_its_commands_print(course, page):
     text = page.read_text(encoding="utf-8")
     assert course["refreshed"](text) == text, "`make docs` refreshes it"
-    assert not re.search(r"^(error:|Error:|Usage:)", text, re.MULTILINE)
+    assert not re.search(r"^(error|Error:|Usage:)", text, re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", LESSONS, ids=lambda page: page.stem)
@@ -47,3 +53,14 @@ def test_the_rule_files_are_formatted(course):
     for name, text in course["files"]():
         if name.endswith(".soar"):
             assert format_text(text, name) == text
+
+
+def test_check_finds_only_the_deliberate_mistakes(course):
+    terminal, corridor, found = course["Terminal"](), "--world corridor:Corridor", {}
+    terminal.enter("$", f"soarlike new escape {corridor}")
+    last_lesson = LESSONS[-1].read_text(encoding="utf-8")
+    for path in Path().glob("*.soar"):
+        world = corridor if f" {path} {corridor}" in last_lesson else ""
+        if printed := terminal.enter("$", f"soarlike check {path} {world}"):
+            found[path.name] = re.findall(r"^\w+\[(.*?)\]", printed, re.MULTILINE)
+    assert found == MISTAKES
