@@ -343,3 +343,8 @@ def test_initial_value_reaches_the_rules_that_a_template_makes_later(load, value
     agent = load(CLASSIC, template, "initial-value 50")
     agent.step({"wanted": 2})
     assert values(agent) == {"rl*t*1": 50}
+
+
+def test_a_stack_that_grows_too_deep_names_the_tie_that_began_it(agent):
+    agent.command("sp {two (state <s> ^superstate nil) --> (<s> ^operator <a> + <b> +)}")
+    assert agent.run().endswith("(100), since the operators of S1 tie.")

@@ -6,6 +6,7 @@ import inspect
 import os
 import pkgutil
 import sys
+from pathlib import Path
 
 import gymnasium
 
@@ -40,6 +41,9 @@ def remember_world(agent: Agent, option: str | None) -> list[str]:
 def named_world(option: str) -> World:
     """A bundled name, a Gymnasium id, `module:factory`, or `module:id` for one it registers."""
     if not is_imported(option):
+        if option.endswith(".py"):
+            hint = f"Name its class or function too, as in {Path(option).stem}:MyWorld."
+            raise CommandError(f"{option} is a file, not a world", hint=hint)
         return make_world(option)
     module, _, name = option.partition(":")
     _resolve(f"{module}:", option)

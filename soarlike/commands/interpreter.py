@@ -18,6 +18,8 @@ MAX_NESTING = 120
 
 _WHY_UNKNOWN = {
     "exit quit": "It only ends the shell.",
+    "soar> $": "That is a prompt. Type only what follows it.",
+    "soarlike": "That is for the terminal. Leave this shell with `exit` first.",
     "set proc puts global if foreach for while expr namespace variable package eval": (
         "This looks like Tcl, which soarlike does not run."
     ),

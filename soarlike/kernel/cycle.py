@@ -39,7 +39,7 @@ from soarlike.kernel.output import Output
 from soarlike.kernel.results import Results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.kernel.runs import Runs
-from soarlike.kernel.silence import no_command
+from soarlike.kernel.silence import no_command, stuck_on
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
 from soarlike.match.agenda import Agenda
@@ -247,7 +247,7 @@ class Kernel:
             if goal.level > self.limits.max_goal_depth.value:
                 events.interruption = (
                     f"System halted: the goal stack is deeper than max-goal-depth "
-                    f"({self.limits.max_goal_depth.value})."
+                    f"({self.limits.max_goal_depth.value}), since {stuck_on(self.stack)[0]}."
                 )
         self.updater.update()
         if events.level >= 1:

@@ -23,7 +23,7 @@ def no_command(stack: GoalStack, events: Events, limits: Limits, decisions: i64)
         hint = 'A halt lasts until command("soar init").'
         return RunError("the agent has halted, so it gives no command", hint=hint)
     if stack.bottom.level > limits.max_goal_depth.value:
-        cause, hint = _stuck_on(stack)
+        cause, hint = stuck_on(stack)
         message = f"the agent gives no command: {cause}, and its substates have no end"
         return RunError(message, hint=hint)
     if events.interruption:
@@ -31,7 +31,7 @@ def no_command(stack: GoalStack, events: Events, limits: Limits, decisions: i64)
     return RunError(f"the agent gave no command in {decisions} decisions", hint=_SEND)
 
 
-def _stuck_on(stack: GoalStack) -> tuple[str, str]:
+def stuck_on(stack: GoalStack) -> tuple[str, str]:
     """The lowest selection or tie, and a hint."""
     for goal in reversed(stack.goals()):
         if goal.selection is not None:

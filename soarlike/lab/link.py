@@ -27,6 +27,7 @@ WorldFactory = Callable[[], World]
 # The length of an episode in a world that sets no limit of its own.
 MAX_STEPS = 1000
 _NUMBERS = (int, float)
+_STEP = "observation, reward, terminated, truncated, info"
 
 
 def make_world(name: str) -> World:
@@ -93,7 +94,11 @@ class Link:
         inputs = self.begin(start)
         total, steps, first, clock = 0.0, 0, agent.decisions, inputs["step"]
         while True:
-            observation, reward, terminated, truncated, info = act(self._choose(inputs)[1])
+            answer = act(self._choose(inputs)[1])
+            try:
+                observation, reward, terminated, truncated, info = answer
+            except (TypeError, ValueError):
+                raise _misfit("step", _STEP, answer) from None
             steps += 1
             inputs = describe(clock + steps, observation, reward, info)
             total += inputs["reward"]
@@ -121,7 +126,10 @@ class Link:
                 agent.end_episode({}, truncated=True)
         options = None if start is None else {"start": start}
         self.seed = agent.random.getrandbits(32)
-        observation, info = self._world.reset(seed=self.seed, options=options)
+        answer = self._world.reset(seed=self.seed, options=options)
+        if not (isinstance(answer, tuple) and len(answer) == 2):
+            raise _misfit("reset", "observation, info", answer)
+        observation, info = answer
         return self.inputs(agent.steps, observation, 0, info)
 
     def end(self, inputs: dict[str, Any], terminated: bool) -> None:
@@ -162,6 +170,11 @@ class Link:
         action = self._actions.by_name[name]
         # A world may change the array that it is given.
         return name, action.copy() if type(action) is np.ndarray else action
+
+
+def _misfit(method: str, parts: str, answer: object) -> InputError:
+    hint = f"Gymnasium's {method} returns ({parts}). The older Gym's had fewer parts."
+    return InputError(f"the world's {method} returned {answer!r:.200}", hint=hint)
 
 
 def _mentions(agent: Agent, word: str) -> bool:

@@ -129,6 +129,14 @@ def test_a_faulty_mask_is_reported(tabular, mask, says):
         soarlike.train(tabular, Still(info={"action_mask": mask}), 1)
 
 
+@pytest.mark.parametrize(("method", "answer"), [("step", (0, 1, False, {})), ("reset", 0)])
+def test_a_world_with_the_older_interface_is_reported(tabular, method, answer):
+    world = Still()
+    setattr(world, method, lambda *_, **__: answer)
+    with pytest.raises(soarlike.InputError, match=f"world's {method} returned"):
+        soarlike.train(tabular, world, 1)
+
+
 @pytest.mark.parametrize(("ends_at", "value"), [(1, 1), (None, 1 + 0.975 * 10)])
 def test_termination_ends_the_sum_and_truncation_bootstraps(tabular, values, ends_at, value):
     tabular.configure("initial-value", 10)
