@@ -43,14 +43,14 @@ class Lists:
             actions = sum({symbols.constant(it) for it in analysis.world.actions})
             self._lists.append(((INPUT_LINK, symbols.constant("legal"), actions), []))
 
-    def ranged_over(self, firing: Firing) -> object:
-        """The attribute of a list of which several items can match a rule at once, if any."""
+    def ranged_over(self, firing: Firing) -> Link | None:
+        """The test for a list of which several items can match a rule at once, if any."""
         scope = firing.pattern.scope
         for link in scope.links:
             if link.attribute.only is None or link.value.only is not None:
                 continue
             if self._takes_pairs(firing, link):
-                return link.attribute.only
+                return link
             if _is_joined(scope, link) or _is_compared_with(scope, link):
                 continue
             # Each <> may rule out one item.
@@ -61,7 +61,7 @@ class Lists:
                     possible = members(items & firing.bound[link.value.variable])
                     if sum(self._fits(scope, link, 1 << it, start) for it in possible) > 1 + spared:
                         if not _is_exchanged(self._analysis, (subjects, attribute, items), start):
-                            return link.attribute.only
+                            return link
         return None
 
     def _takes_pairs(self, firing: Firing, link: Link) -> bool:
@@ -103,6 +103,20 @@ class Lists:
             if _has_variable_order(test) or (test.subject == link.value.variable and has(test)):
                 return False
         return True
+
+
+def shares_list(firing: Firing, link: Link, other: Firing) -> bool:
+    """Whether another rule takes an item of a rule's list, and passes the rule's other tests."""
+    scope, theirs = firing.pattern.scope, other.pattern.scope
+    slot = link.element.subject, link.attribute.only
+    taken = [it for it in theirs.links if (it.element.subject, it.attribute.only) == slot]
+    if not taken or any(len(it.links) > 1 for it in theirs.negations):
+        return False
+    inside = [link, *_below(scope, link)]
+    elements = [it.element for it in theirs.links]
+    return scope.negations == _about(scope, link) and all(
+        it in inside or it.element in elements for it in scope.links
+    )
 
 
 def _is_exchanged(analysis: Analysis, items: Triple, start: list[Triple]) -> bool:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from soarlike.check.analysis import Analysis
 from soarlike.check.findings import Finding
 from soarlike.check.inference import Firing
-from soarlike.check.lists import Lists
+from soarlike.check.lists import Lists, shares_list
 from soarlike.check.operators import STOPS, Proposal, lowest_states, proposals, selected
-from soarlike.check.symbols import OPERATOR_NO_CHANGE, TIE, TOP
-from soarlike.language.rules import OPERATOR, Condition, Variable
+from soarlike.check.symbols import OPERATOR_NO_CHANGE, TIE, TOP, members
+from soarlike.language.rules import OPERATOR, Condition, Negation, Variable
 
 _MEND = "Add = after the + of each to choose at random, or prefer one with >."
 
@@ -28,6 +28,8 @@ class _Preferences(NamedTuple):
     indifferent: int
     # A > or < from the proposal itself, which all that it proposes have alike.
     ranked: int
+    # A - or ~ that is given whatever else is proposed.
+    rejected: int
     # Any other.
     ordered: int
 
@@ -36,24 +38,32 @@ def ties(analysis: Analysis) -> Iterator[Finding]:
     yield from _proposed_again(analysis)
     if any(map(_handles_ties, analysis.firings)):
         return
-    indifferent, ranked, ordered = _preferences(analysis)
-    lists, open_ = Lists(analysis), [it for it in proposals(analysis) if not it.operator & ordered]
-    peers = [(it, _needs(it.firing)) for it in open_ if not it.operator & ranked]
+    indifferent, ranked, rejected, ordered = _preferences(analysis)
+    unordered = [it for it in proposals(analysis) if not it.operator & ordered]
+    level = [it for it in unordered if not it.operator & ranked]
+    peers = _Peers(analysis, [it for it in level if not it.operator & rejected])
+    lists = Lists(analysis)
+    at_random = [(it, lists.ranged_over(it.firing)) for it in level if it.operator & indifferent]
     told: list[Proposal] = []
-    for proposal in open_:
+    for proposal in unordered:
         if proposal.operator & indifferent:
             continue
-        firing, name = proposal.firing, proposal.name
-        rival = None if proposal.operator & ranked else _rival(proposal, peers)
+        firing = proposal.firing
+        # Rejections alone may be meant to leave just one, unless the others are picked at random.
+        is_level, is_kept = not proposal.operator & ranked, not proposal.operator & rejected
+        rival = peers.rival(proposal) if is_level and is_kept else None
+        link = lists.ranged_over(firing) if is_kept else None
+        if is_level and not (rival or link):
+            shared = (it for it, over in at_random if over and shares_list(it.firing, over, firing))
+            rival = next(shared, None)
         if rival and rival not in told:
-            other = "another" if rival.firing is firing else f"that of {rival.firing.name}"
-            message = f"{name} is proposed together with {other}, and no preference settles the tie"
-        elif attribute := lists.ranged_over(firing):
-            message = f"{name} is proposed once for each ^{attribute} that fits, "
-            message += "and no preference settles the tie"
+            when = "with another" if rival.firing is firing else f"along with {rival.name}"
+        elif link:
+            when = f"once for each ^{link.attribute.only} that fits"
         else:
             continue
         told.append(proposal)
+        message = f"{proposal.name} is proposed {when}, and no preference settles the tie"
         yield firing.finding("tie", proposal.make.value, message, _MEND)
 
 
@@ -99,23 +109,49 @@ def _preferences(analysis: Analysis) -> _Preferences:
             is_own = isinstance(make.value, Variable) and make.value.name in firing.pattern.new
             if make.mark == "=" and not others:
                 kind = "indifferent"
+            elif make.mark in "-~":
+                looks_at = sum(it.attribute.only == "operator" for it in firing.pattern.scope.links)
+                kind = "rejected" if looks_at < 2 else "ordered"
             else:
                 kind = "ranked" if is_own and make.mark in "<>" and not others else "ordered"
             found[kind] |= firing.symbols(make.value) | others
     return _Preferences(*(found[it] for it in _Preferences._fields))
 
 
-def _needs(firing: Firing) -> frozenset[Condition]:
-    return frozenset(firing.pattern.rule.conditions)
+class _Peers:
+    """Proposals that their conditions alone show to match together."""
 
+    def __init__(self, analysis: Analysis, among: list[Proposal]) -> None:
+        # For each attribute, where each rule makes it, and what that rule applies.
+        self._setters: dict[int, list[tuple[int, int]]] = {}
+        for firing in analysis.firings:
+            for make in firing.pattern.additions:
+                subjects, names, _ = firing.triple(make)
+                for name in members(names):
+                    self._setters.setdefault(name, []).append((subjects, selected(firing)))
+        self._needs = [(it, *self._conditions(it)) for it in among]
 
-def _rival(
-    proposal: Proposal, peers: list[tuple[Proposal, frozenset[Condition]]]
-) -> Proposal | None:
-    """Another proposal whose conditions are among this one's, or include them."""
-    ours = _needs(proposal.firing)
-    for other, theirs in peers:
-        if (ours <= theirs or theirs <= ours) and other is not proposal:
-            if other.make.subject == proposal.make.subject:
-                return other
-    return None
+    def rival(self, proposal: Proposal) -> Proposal | None:
+        ours, at_first = self._conditions(proposal)
+        for other, theirs, theirs_at_first in self._needs:
+            if ours <= theirs or theirs <= ours or at_first == theirs_at_first:
+                if (
+                    other.operator != proposal.operator
+                    and other.make.subject == proposal.make.subject
+                ):
+                    return other
+        return None
+
+    def _conditions(self, proposal: Proposal) -> tuple[set[Condition], set[Condition]]:
+        """All of them, and those left without the tests that it has not been applied yet."""
+        pattern = proposal.firing.pattern
+        negations = [it for it in pattern.rule.conditions if isinstance(it, Negation)]
+        not_yet = set[Condition]()
+        for negation, scope in zip(negations, pattern.scope.negations, strict=True):
+            if len(scope.links) == 1 and (link := scope.links[0]).attribute.only is not None:
+                setters = self._setters.get(link.attribute.allowed.bit_length() - 1, [])
+                here = proposal.firing.bound[link.subject]
+                applied = [it for subjects, it in setters if subjects & here]
+                if applied and all(it & proposal.operator for it in applied):
+                    not_yet.add(negation)
+        return set(pattern.rule.conditions), set(pattern.rule.conditions) - not_yet

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import sys
 from collections.abc import Mapping
@@ -68,6 +69,7 @@ def check_agent(name: str, world: str | None, as_json: bool) -> int:
         print(json.dumps({"findings": [_as_data(it) for it in findings]}, indent=2))
     elif findings:
         print(*findings, f"{len(findings)} finding{'s' * (len(findings) > 1)}", sep="\n\n")
+    gc.freeze()  # Collecting all that was parsed would only delay the exit.
     return int(bool(findings))
 
 

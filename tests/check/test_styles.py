@@ -79,6 +79,32 @@ def test_a_list_whose_items_come_and_go_may_have_only_one_by_then():
     assert "tie" not in codes(LIST.replace("TESTS", "") + swap)
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        "",
+        "sp {r (state <s> ^operator <o> +) (<o> ^box.taken) --> (<s> ^operator <o> -)}",
+        "sp {r (state <s> ^operator <o> + <p> +) (<o> ^any) (<p> -^any) --> (<s> ^operator <o> -)}",
+        "sp {r (state <s> ^operator <o> +) (<o> -^any) --> (<s> ^operator <o> >)}",
+    ],
+)
+def test_one_proposal_without_a_mark_among_others_on_its_list_ties_unless_ordered(load, more):
+    text = LIST.replace("TESTS", "(<x> ^size 1)") + more
+    text += """
+    sp {any (state <s> ^box <b>) (<b> ^lid on) --> (<s> ^operator <o> + =) (<o> ^box <b> ^any 1)}"""
+    assert ("tie" in codes(text)) == ("operator tie" in load(text).command("run 1"))
+
+
+@pytest.mark.parametrize("first", ["", "^washed"])
+def test_two_chores_tie_unless_one_waits_for_the_other(load, first):
+    text = f"""
+    sp {{wash (state <s> ^superstate nil -^washed) --> (<s> ^operator.name wash)}}
+    sp {{dry (state <s> ^superstate nil {first} -^dried) --> (<s> ^operator.name dry)}}
+    sp {{apply*wash (state <s> ^operator.name wash) --> (<s> ^washed yes)}}
+    sp {{apply*dry (state <s> ^operator.name dry) --> (<s> ^dried yes)}}"""
+    assert ("tie" in codes(text)) == ("operator tie" in load(text).command("run 2"))
+
+
 def test_a_rule_that_handles_ties_excuses_them():
     handler = "sp {h (state <s> ^impasse tie ^item <o> ^superstate <t>) --> (<t> ^operator <o> =)}"
     assert codes(LIST.replace("TESTS", "") + handler) == []
