@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _NEW_OBJECTS = 200_000
+_WORTH_A_COLLECTION = 30_000
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
+def seldom_collecting(then_collect: bool = False) -> Iterator[None]:
     """For work that makes many lasting objects and few dead cycles: loading, saving and runs.
 
-    A program that has turned the collector off, or has made it rarer still, is left as it is.
+    With `then_collect`, large work ends in one full collection, which would else fall on what
+    follows. A program that has turned the collector off, or made it rarer still, is left as it is.
     """
     young, *older = gc.get_threshold()
     if not 0 < young < _NEW_OBJECTS:
@@ -23,4 +25,6 @@ def seldom_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        if then_collect and gc.get_count()[0] > _WORTH_A_COLLECTION:
+            gc.collect()
         gc.set_threshold(young, *older)

@@ -162,7 +162,7 @@ def _summary(sourced: int, replaced: int) -> str:
     )
 
 
-@seldom_collecting()
+@seldom_collecting(then_collect=True)
 def load_file(session: Session, name: str, place: Place | None = None) -> None:
     path = _find_file(session, name, place)
     if path.resolve() in session.open_files:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -19,6 +19,9 @@ from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import ACCEPTABLE, FIRED, REJECT, Instantiation, Preference
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory, reachable
+
+# Up to so many results, comparing each pair is quicker than hashing them.
+_FEW: Final = 16
 
 
 @final
@@ -164,7 +167,9 @@ class Results:
             gates = backtrace.gates
             justification.negations = [copy_gate(it) for it in gates if backtrace.is_grounded(it)]
         self._rete.watch(justification)
-        if not justification.negations and justification.status == FIRED:
+        if justification.status == FIRED and not (
+            justification.negations or justification.o_supported
+        ):
             self._retire_twin(grounds, backtrace.results)
         return justification
 
@@ -215,12 +220,22 @@ def _lift_symbol(symbol: Symbol | None, level: i64, mark: i64, lifted: list[Iden
 
 def _distinct(results: list[Preference]) -> list[Preference]:
     """Of results that say the same, the first."""
-    if len(results) == 1:
+    if len(results) <= _FEW and not _share_an_element(results):
         return results
     distinct: dict[object, Preference] = {}
     for it in results:
         distinct.setdefault(_content(it), it)
     return list(distinct.values())
+
+
+def _share_an_element(results: list[Preference]) -> bool:
+    for index in range(1, len(results)):
+        one = results[index]
+        for earlier in range(index):
+            other = results[earlier]
+            if one.value is other.value and one.attribute is other.attribute:
+                return True
+    return False
 
 
 def _content(it: Preference) -> object:

@@ -135,7 +135,10 @@ class ValueTables(Walker):
             if step.negated is not None:
                 self._negate(token, step.negated, join)
             elif (subject := self.subject(token, step)) is not None:
-                subject.consulted |= self.marks & (_ANY if step.key is None else step.key.consulted)
+                bit: i64 = _ANY
+                if step.key is not None:
+                    bit = step.key.consulted
+                subject.consulted |= self.marks & bit
                 self.scan(token, join, subject)
             if join.next is None:
                 return

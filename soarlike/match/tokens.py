@@ -31,9 +31,11 @@ class Token:
         self.node = node
         self.alive = True
         # The depth of the lowest state that it tests.
-        self.level: i64 = 0 if parent is None else parent.level
+        self.level: i64 = 0
         # The timetag of its newest element.
-        self.recency: i64 = 0 if parent is None else parent.recency
+        self.recency: i64 = 0
+        if parent is not None:
+            self.level, self.recency = parent.level, parent.recency
         if wme is not None:
             if wme.timetag > self.recency:
                 self.recency = wme.timetag

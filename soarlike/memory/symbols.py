@@ -14,7 +14,8 @@ INTEGER: Final = 1
 FLOAT: Final = 2
 IDENTIFIER: Final = 3
 
-_FEWEST_BETWEEN_SWEEPS: Final = 4096
+# Fewer new objects than set off Python's cycle collector, so that a counter's values never do.
+_FEWEST_BETWEEN_SWEEPS: Final = 500
 
 
 class Symbol:

@@ -125,9 +125,14 @@ class WorkingMemory:
             preference = following
 
     def empty(self, identifier: Identifier) -> None:
-        for wme in identifier.records():
-            while wme.first_preference is not None:
-                self.remove(wme.first_preference)
+        slot = identifier.first_slot
+        while slot is not None:
+            wme = slot.first
+            while wme is not None:
+                while wme.first_preference is not None:
+                    self.remove(wme.first_preference)
+                wme = wme.next
+            slot = slot.next
 
     def census_key(self, attribute: Symbol | None) -> Symbol:
         return self.census.setdefault(attribute, Symbol(STRING, "identifier", 0.0))
