@@ -175,7 +175,7 @@ def load_file(session: Session, name: str, place: Place | None = None) -> None:
         raise CommandError(f"cannot read {path}: {error.strerror}", place) from None
     except UnicodeDecodeError as error:
         if error.object.startswith(SAVED_AGENT):
-            hint = f"Open it with Agent.load, or as in `soarlike shell {path.name}`."
+            hint = f"Open it with Agent.load, or as in `soarlike shell {name}`."
             raise CommandError(f"{path} is a saved agent, not a rule file", place, hint) from None
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"{path} is not UTF-8 text, from line {line} on"

@@ -201,3 +201,9 @@ def test_an_error_in_training_loses_neither_the_old_agent_nor_the_new(cli, tmp_p
 def test_an_agent_that_was_trained_in_a_users_world_is_not_played_in_another(ok, cli):
     ok("train cliff --world mine:Counted --episodes 1 --out .")
     assert "names no world" in cli("evaluate", "cliff.agent").stderr
+
+
+def test_a_starter_for_a_users_own_world_has_no_findings(cli):
+    Path("mine.py").write_text('import gymnasium\nmake = lambda: gymnasium.make("FrozenLake-v1")')
+    assert cli("new", "own", "--world", "mine:make").returncode == 0
+    assert cli("check", "own.soar").returncode == 0
