@@ -18,6 +18,7 @@ from soarlike.check.reading import Shelf, WrittenRule
 from soarlike.check.report import Report
 from soarlike.check.silencing import Comments
 from soarlike.check.symbols import ANYWHERE, UNKNOWN, Symbols
+from soarlike.collector import seldom_collecting
 from soarlike.errors import Place, SoarlikeError, Source
 from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import Word
@@ -56,6 +57,7 @@ class Checker:
         self._symbols = Symbols()
         self._patterns: dict[Definition, Pattern] = {}
 
+    @seldom_collecting()
     def check(
         self,
         path: str | os.PathLike[str],

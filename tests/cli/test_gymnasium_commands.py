@@ -203,7 +203,8 @@ def test_an_agent_that_was_trained_in_a_users_world_is_not_played_in_another(ok,
     assert "names no world" in cli("evaluate", "cliff.agent").stderr
 
 
-def test_a_starter_for_a_users_own_world_has_no_findings(cli):
+def test_a_starter_for_a_users_own_world_has_no_findings(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text('import gymnasium\nmake = lambda: gymnasium.make("FrozenLake-v1")')
     assert cli("new", "own", "--world", "mine:make").returncode == 0
     assert cli("check", "own.soar").returncode == 0
