@@ -11,6 +11,7 @@ from soarlike.language.lexer import Value
 from soarlike.language.reader import Reader
 from soarlike.language.recursion import make_room
 from soarlike.language.rules import (
+    PARTS,
     Constant,
     Definition,
     Make,
@@ -163,7 +164,7 @@ def _filled(template: Production, values: list[Value | None]) -> tuple[Rule, int
     assert isinstance(action, Make)
     if not isinstance(action.referent, Constant) or isinstance(action.referent.value, str):
         action = replace(action, referent=Constant(0))
-    flags = (":value",) * template.plan.is_value
+    flags = tuple([it for it in PARTS if it in rule.flags])
     return replace(rule, actions=(action,), flags=flags, documentation=""), len(uses)
 
 

@@ -7,6 +7,7 @@ from soarlike.language import grammar
 from soarlike.language.lexer import DOCUMENTATION, VARIABLE, Token
 from soarlike.language.rules import (
     OPERATOR,
+    PARTS,
     Action,
     Call,
     Condition,
@@ -23,10 +24,10 @@ from soarlike.language.rules import (
     is_impasse,
 )
 
-FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", ":value")
+FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", *PARTS)
 
 # Of the flags in one group, the last that is written holds.
-_RIVALS = ((":o-support", ":i-support"), (":default", ":chunk", ":template"))
+_RIVALS = ((":o-support", ":i-support"), (":default", ":chunk", ":template"), PARTS)
 
 
 class Expansion:

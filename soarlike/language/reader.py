@@ -9,7 +9,7 @@ from soarlike.language import diagnosis, grammar
 from soarlike.language.binding import check_bindings
 from soarlike.language.expansion import Expansion
 from soarlike.language.lexer import STRAY, Token
-from soarlike.language.rules import Definition, Negation, Rule, Shape, blank_out, elements
+from soarlike.language.rules import PARTS, Definition, Negation, Rule, Shape, blank_out, elements
 
 MAX_CONDITIONS: Final = 250
 
@@ -94,7 +94,7 @@ def _check(rule: Rule, place: Place) -> None:
     if len(list(elements(rule.conditions))) > MAX_CONDITIONS:
         hint = f"The limit is {MAX_CONDITIONS}. Let another rule sum some of them up."
         raise RuleError("this rule tests too many attributes", place, hint)
-    for flag in (":template", ":value"):
+    for flag in (":template", *PARTS):
         if flag in rule.flags and rule.numeric_action is None:
             hint = "Its only action reads (<s> ^operator <o> = 0)."
             raise RuleError(f"a {flag} rule must have the form of an RL rule", place, hint)

@@ -111,6 +111,9 @@ class Make:
 Action = Make | Call
 OPERATOR = Constant("operator")
 
+# The flags that put an RL rule in a part of the value other than the completion.
+PARTS = (":value", ":external")
+
 
 @dataclass(frozen=True)
 class Rule:

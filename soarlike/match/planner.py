@@ -8,6 +8,7 @@ from typing import final
 from soarlike.language.binding import order_actions
 from soarlike.language.rules import (
     OPERATOR,
+    PARTS,
     Blank,
     Call,
     Condition,
@@ -71,6 +72,7 @@ class Planner:
         plan.interrupts = ":interrupt" in flags
         plan.is_template = ":template" in flags
         plan.is_value = ":value" in flags
+        plan.is_external = ":external" in flags
         plan.is_rl = shape.gives_number and not plan.is_template
         plan.is_tabled = plan.is_rl and self._only_values_own_operator(plan, scope)
         return plan
@@ -193,7 +195,7 @@ class Planner:
 
     def _actions(self, plan: Plan) -> None:
         new: dict[str, int] = {}
-        signature: list[object] = [it in plan.shape.rule.flags for it in (":template", ":value")]
+        signature: list[object] = [it in plan.shape.rule.flags for it in (":template", *PARTS)]
 
         def operand(expression: Expression) -> Operand:
             it = Operand()

@@ -72,6 +72,8 @@ class Plan:
         self.is_rl = False
         # Whether its rules learn what an operator itself earns, apart from what follows it.
         self.is_value = False
+        # Whether they learn what is earned once their goal has ended.
+        self.is_external = False
         # Whether its rules are looked up when a decision needs them, instead of fired.
         self.is_tabled = False
         self.interrupts = False

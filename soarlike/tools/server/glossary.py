@@ -84,4 +84,5 @@ FLAGS = {
     ":template": "Each new match makes an RL rule, with constants in place of the variables.",
     ":interrupt": "A run stops when the rule matches.",
     ":value": "This RL rule learns what an operator itself earns, apart from what follows it.",
+    ":external": "This RL rule learns what is earned once its goal has ended.",
 }
