@@ -15,6 +15,8 @@ OTHER_HOT_MODULES = [
     "language/lexer.py",
     "language/generator.py",
     "language/reader.py",
+    "language/rules.py",
+    "language/binding.py",
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [

@@ -47,31 +47,35 @@ def order_actions(rule: Rule) -> list[Action]:
     while waiting:
         blocked: list[Action] = []
         for action in waiting:
-            if _needs(action) - known:
+            if _missing(action, known):
                 blocked.append(action)
                 continue
             ordered.append(action)
             if isinstance(action, Make):
-                known.update(it for it in action.expressions if isinstance(it, Variable))
+                for expression in action.expressions:
+                    if isinstance(expression, Variable):
+                        known.add(expression)
         if len(blocked) == len(waiting):
-            missing = min(_needs(blocked[0]) - known, key=lambda variable: variable.name)
-            near = did_you_mean(missing.name, sorted(variable.name for variable in known))
+            missing = min(_missing(blocked[0], known), key=_name)
+            near = did_you_mean(missing.name, sorted(map(_name, known)))
             hint = "Bind it in a condition that is not negated, or link it to the state"
             raise _unbound(missing, f"{hint}, as in (<s> ^thing {missing.name}). {near}")
         waiting = blocked
     return ordered
 
 
-def _needs(action: Action) -> set[Variable]:
-    calls: list[Expression] = [action] if isinstance(action, Call) else list(action.expressions)
-    needs = {
-        part
-        for call in calls
-        if isinstance(call, Call)
-        for part in parts(call)
-        if isinstance(part, Variable)
-    }
-    return needs | {action.subject} if isinstance(action, Make) else needs
+def _missing(action: Action, known: set[Variable]) -> list[Variable]:
+    """The unknown variables among those that it cannot create: its subject and calls' arguments."""
+    needs: list[Expression] = parts(action) if isinstance(action, Call) else [action.subject]
+    if isinstance(action, Make):
+        for expression in action.expressions:
+            if isinstance(expression, Call):
+                needs += parts(expression)
+    return [it for it in needs if isinstance(it, Variable) and it not in known]
+
+
+def _name(variable: Variable) -> str:
+    return variable.name
 
 
 def _unbound(variable: Variable, hint: str) -> RuleError:

@@ -69,7 +69,10 @@ class Reader:
         return Definition(name, self.shape(blanked), [it.value for it in taken], place)
 
     def shape(self, blanked: Rule) -> Shape:
-        return self._shapes.setdefault(blanked, Shape(blanked))
+        shape = self._shapes.get(blanked)
+        if shape is None:
+            shape = self._shapes[blanked] = Shape(blanked)
+        return shape
 
 
 def _blanks(rule: Rule, tokens: list[Token]) -> list[int]:
@@ -91,7 +94,7 @@ def _check(rule: Rule, place: Place) -> None:
     if all(isinstance(condition, Negation) for condition in rule.conditions):
         hint = "Start with one, such as (state <s> ^superstate nil)."
         raise RuleError("a rule needs a condition that is not negated", place, hint)
-    if len(list(elements(rule.conditions))) > MAX_CONDITIONS:
+    if len(elements(rule.conditions)) > MAX_CONDITIONS:
         hint = f"The limit is {MAX_CONDITIONS}. Let another rule sum some of them up."
         raise RuleError("this rule tests too many attributes", place, hint)
     for flag in (":template", *PARTS):

@@ -2,66 +2,118 @@
 
 Rules that differ only in the constants that their conditions look for share one `Shape`. A
 `Definition` is a name, a shape and the constants that fill its blanks.
+
+The records write out the methods that `dataclass` would generate, because only written ones are
+compiled. A term's token says where it was read, and is no part of what it equals.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import final
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Final, final
 
 from soarlike.errors import Place
 from soarlike.language.lexer import Token, Value
 
 
-@dataclass(frozen=True)
+@final
 class Variable:
-    name: str
-    token: Token | None = field(default=None, compare=False, repr=False)
+    def __init__(self, name: str, token: Token | None = None) -> None:
+        self.name: Final = name
+        self.token: Final = token
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Variable) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"Variable({self.name!r})"
 
 
-@dataclass(frozen=True)
+@final
 class Constant:
-    value: Value
-    token: Token | None = field(default=None, compare=False, repr=False)
+    def __init__(self, value: Value, token: Token | None = None) -> None:
+        self.value: Final = value
+        self.token: Final = token
 
     def __eq__(self, other: object) -> bool:
         """Unlike Python's, Soar's 1 and 1.0 differ."""
-        return (
-            isinstance(other, Constant)
-            and type(self.value) is type(other.value)
-            and self.value == other.value
-        )
+        if not isinstance(other, Constant):
+            return False
+        ours: object = self.value
+        theirs: object = other.value
+        return type(ours) is type(theirs) and ours == theirs
 
     def __hash__(self) -> int:
         return hash(self.value)
 
+    def __repr__(self) -> str:
+        return f"Constant({self.value!r})"
 
-@dataclass(frozen=True)
-class Blank:
+
+class _Record:
+    """Equals a record of its class that has equal contents, and works out its hash once."""
+
+    _hash = 0
+
+    def _contents(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Record) or type(other) is not type(self):
+            return False
+        return self is other or self._contents() == other._contents()
+
+    def __hash__(self) -> int:
+        if self._hash == 0:
+            self._hash = hash(self._contents()) >> 2  # small enough to be kept unboxed
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join([repr(it) for it in self._contents()])})"
+
+
+@final
+class Blank(_Record):
     """Where a shape takes one of a definition's constants."""
 
-    index: int
+    def __init__(self, index: int) -> None:
+        self.index: Final = index
+
+    def _contents(self) -> tuple[object, ...]:
+        return (self.index,)
 
 
 Term = Variable | Constant | Blank
 
 
-@dataclass(frozen=True)
-class Test:
+@final
+class Test(_Record):
     """A relation as it is written, with = for equality and << for a disjunction."""
 
-    relation: str
-    operands: tuple[Term, ...]
+    def __init__(self, relation: str, operands: tuple[Term, ...]) -> None:
+        self.relation: Final = relation
+        self.operands: Final = operands
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.relation, self.operands
 
 
-@dataclass(frozen=True)
-class IsState:
-    subject: Variable
+@final
+class IsState(_Record):
+    def __init__(self, subject: Variable) -> None:
+        self.subject: Final = subject
+
+    def _contents(self) -> tuple[object, ...]:
+        return (self.subject,)
 
 
-@dataclass(frozen=True)
-class Element:
+@final
+@dataclass(init=False, repr=False, eq=False)
+class Element(_Record):
     """A test for one element of working memory. No tests on a field means any symbol."""
 
     subject: Variable
@@ -70,31 +122,59 @@ class Element:
     value: tuple[Test, ...]
     acceptable: bool
 
+    def __init__(
+        self,
+        subject: Variable,
+        subject_tests: tuple[Test, ...],
+        attribute: tuple[Test, ...],
+        value: tuple[Test, ...],
+        acceptable: bool,
+    ) -> None:
+        self.subject = subject
+        self.subject_tests = subject_tests
+        self.attribute = attribute
+        self.value = value
+        self.acceptable = acceptable
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.subject, self.subject_tests, self.attribute, self.value, self.acceptable
+
     @property
     def tests(self) -> tuple[Test, ...]:
         return self.subject_tests + self.attribute + self.value
 
 
-@dataclass(frozen=True)
-class Negation:
-    conditions: tuple[Condition, ...]
+@final
+class Negation(_Record):
+    def __init__(self, conditions: tuple[Condition, ...]) -> None:
+        self.conditions: Final = conditions
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.conditions
 
 
 Condition = IsState | Element | Negation
 
 
-@dataclass(frozen=True)
-class Call:
-    name: str
-    arguments: tuple[Expression, ...]
-    token: Token | None = field(default=None, compare=False, repr=False)
+@final
+class Call(_Record):
+    def __init__(
+        self, name: str, arguments: tuple[Expression, ...], token: Token | None = None
+    ) -> None:
+        self.name: Final = name
+        self.arguments: Final = arguments
+        self.token: Final = token
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.name, self.arguments
 
 
 Expression = Variable | Constant | Blank | Call
 
 
-@dataclass(frozen=True)
-class Make:
+@final
+@dataclass(init=False, repr=False, eq=False)
+class Make(_Record):
     """An action that makes one preference, whose mark is one of + - ! ~ > < =."""
 
     subject: Variable
@@ -103,24 +183,61 @@ class Make:
     mark: str
     referent: Expression | None
 
+    def __init__(
+        self,
+        subject: Variable,
+        attribute: Expression,
+        value: Expression,
+        mark: str,
+        referent: Expression | None,
+    ) -> None:
+        self.subject = subject
+        self.attribute = attribute
+        self.value = value
+        self.mark = mark
+        self.referent = referent
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.subject, self.attribute, self.value, self.mark, self.referent
+
     @property
     def expressions(self) -> tuple[Expression, ...]:
-        return (self.attribute, self.value, *(() if self.referent is None else (self.referent,)))
+        if self.referent is None:
+            return self.attribute, self.value
+        return self.attribute, self.value, self.referent
 
 
 Action = Make | Call
-OPERATOR = Constant("operator")
+OPERATOR: Final = Constant("operator")
 
 # The flags that put an RL rule in a part of the value other than the completion.
-PARTS = (":value", ":external")
+PARTS: Final = (":value", ":external")
 
 
-@dataclass(frozen=True)
-class Rule:
+@final
+@dataclass(init=False, repr=False, eq=False)
+class Rule(_Record):
+    """Conditions and actions, without a name."""
+
     conditions: tuple[Condition, ...]
     actions: tuple[Action, ...]
-    flags: tuple[str, ...] = ()
-    documentation: str = ""
+    flags: tuple[str, ...]
+    documentation: str
+
+    def __init__(
+        self,
+        conditions: tuple[Condition, ...],
+        actions: tuple[Action, ...],
+        flags: tuple[str, ...] = (),
+        documentation: str = "",
+    ) -> None:
+        self.conditions = conditions
+        self.actions = actions
+        self.flags = flags
+        self.documentation = documentation
+
+    def _contents(self) -> tuple[object, ...]:
+        return self.conditions, self.actions, self.flags, self.documentation
 
     @property
     def numeric_action(self) -> Make | None:
@@ -161,59 +278,61 @@ class Definition:
 def blank_out(rule: Rule) -> tuple[Rule, list[Constant]]:
     """Take out the constant values of positive conditions, and a lone numeric preference."""
     taken: list[Constant] = []
-
-    def blank(constant: Constant) -> Blank:
-        taken.append(constant)
-        return Blank(len(taken) - 1)
-
-    def blanked(condition: Condition) -> Condition:
-        if isinstance(condition, Element):
-            tests = list(condition.value)
-            for index, test in enumerate(tests):
-                if test.relation == "=" and isinstance(test.operands[0], Constant):
-                    tests[index] = Test("=", (blank(test.operands[0]),))
-                    return replace(condition, value=tuple(tests))
-        return condition
-
-    rule = replace(rule, conditions=tuple(map(blanked, rule.conditions)))
-    action = rule.numeric_action
-    if action and isinstance(action.referent, Constant):
-        if not isinstance(action.referent.value, str):
-            rule = replace(rule, actions=(replace(action, referent=blank(action.referent)),))
-    return rule, taken
+    conditions = [_blanked(it, taken) if isinstance(it, Element) else it for it in rule.conditions]
+    actions, it = rule.actions, rule.numeric_action
+    if it and isinstance(it.referent, Constant) and not isinstance(it.referent.value, str):
+        actions = (Make(it.subject, it.attribute, it.value, it.mark, Blank(len(taken))),)
+        taken.append(it.referent)
+    return Rule(tuple(conditions), actions, rule.flags, rule.documentation), taken
 
 
-def substitute(rule: Rule, change: Callable[[Term], Term]) -> Rule:
+def _blanked(it: Element, taken: list[Constant]) -> Element:
+    for index, test in enumerate(it.value):
+        if test.relation == "=" and isinstance(constant := test.operands[0], Constant):
+            value = list(it.value)
+            value[index] = Test("=", (Blank(len(taken)),))
+            taken.append(constant)
+            return Element(it.subject, it.subject_tests, it.attribute, tuple(value), it.acceptable)
+    return it
+
+
+_Change = Callable[[Term], Term]
+
+
+def substitute(rule: Rule, change: _Change) -> Rule:
     """The rule with `change` applied to every term but the subjects."""
+    conditions = tuple([_in_condition(it, change) for it in rule.conditions])
+    actions = tuple([_in_action(it, change) for it in rule.actions])
+    return Rule(conditions, actions, rule.flags, rule.documentation)
 
-    def tests(these: tuple[Test, ...]) -> tuple[Test, ...]:
-        return tuple(Test(test.relation, tuple(map(change, test.operands))) for test in these)
 
-    def condition(it: Condition) -> Condition:
-        if isinstance(it, Negation):
-            return Negation(tuple(map(condition, it.conditions)))
-        if isinstance(it, IsState):
-            return it
-        fields = map(tests, (it.subject_tests, it.attribute, it.value))
-        return Element(it.subject, next(fields), next(fields), next(fields), it.acceptable)
+def _in_tests(tests: tuple[Test, ...], change: _Change) -> tuple[Test, ...]:
+    return tuple([Test(it.relation, tuple([change(term) for term in it.operands])) for it in tests])
 
-    def call(it: Call) -> Call:
-        return replace(it, arguments=tuple(map(expression, it.arguments)))
 
-    def expression(it: Expression) -> Expression:
-        return call(it) if isinstance(it, Call) else change(it)
+def _in_condition(it: Condition, change: _Change) -> Condition:
+    if isinstance(it, Negation):
+        return Negation(tuple([_in_condition(each, change) for each in it.conditions]))
+    if isinstance(it, IsState):
+        return it
+    on_subject, attribute = _in_tests(it.subject_tests, change), _in_tests(it.attribute, change)
+    return Element(it.subject, on_subject, attribute, _in_tests(it.value, change), it.acceptable)
 
-    def action(it: Action) -> Action:
-        if isinstance(it, Call):
-            return call(it)
-        referent = None if it.referent is None else expression(it.referent)
-        return Make(it.subject, expression(it.attribute), expression(it.value), it.mark, referent)
 
-    return replace(
-        rule,
-        conditions=tuple(map(condition, rule.conditions)),
-        actions=tuple(map(action, rule.actions)),
-    )
+def _in_call(it: Call, change: _Change) -> Call:
+    return Call(it.name, tuple([_in_expression(each, change) for each in it.arguments]), it.token)
+
+
+def _in_expression(it: Expression, change: _Change) -> Expression:
+    return _in_call(it, change) if isinstance(it, Call) else change(it)
+
+
+def _in_action(it: Action, change: _Change) -> Action:
+    if isinstance(it, Call):
+        return _in_call(it, change)
+    referent = None if it.referent is None else _in_expression(it.referent, change)
+    attribute, value = _in_expression(it.attribute, change), _in_expression(it.value, change)
+    return Make(it.subject, attribute, value, it.mark, referent)
 
 
 def is_impasse(subject: Variable) -> Element:
@@ -233,26 +352,29 @@ def bound_by(conditions: Sequence[Condition]) -> set[Variable]:
         if not isinstance(condition, Negation):
             bound.add(condition.subject)
         if isinstance(condition, Element):
-            bound.update(term for term in equated(condition.tests) if isinstance(term, Variable))
+            for test in condition.tests:
+                if test.relation == "=" and isinstance(term := test.operands[0], Variable):
+                    bound.add(term)
     return bound
 
 
-def elements(conditions: Sequence[Condition]) -> Iterator[Element]:
+def elements(conditions: Sequence[Condition]) -> list[Element]:
     """Every element test, negated or not."""
+    found: list[Element] = []
     for condition in conditions:
         if isinstance(condition, Negation):
-            yield from elements(condition.conditions)
+            found += elements(condition.conditions)
         elif isinstance(condition, Element):
-            yield condition
+            found.append(condition)
+    return found
 
 
-def parts(action: Make | Expression) -> Iterator[Expression]:
+def parts(action: Make | Expression) -> list[Expression]:
     """Every expression in an action, nested ones too."""
     if isinstance(action, Make):
-        for expression in action.expressions:
-            yield from parts(expression)
-        return
-    yield action
+        return [part for it in action.expressions for part in parts(it)]
+    found = [action]
     if isinstance(action, Call):
         for argument in action.arguments:
-            yield from parts(argument)
+            found += parts(argument)
+    return found
