@@ -22,6 +22,7 @@ SUCCESS: Final = 1
 FAILURE: Final = 2
 
 INTERNAL: Final = "internal"
+BY_STEPS: Final = 1
 
 # The schedules that are built in. Those from Python follow them.
 SCHEDULES: Final = ("cooling", "success-average", "hottest-option", "success-backup")

@@ -9,6 +9,8 @@ from soarlike.decide.semantics import NO_IMPASSE, Trail
 from soarlike.explain import wording
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark, proposals
+from soarlike.learn.update import COMPLETION, part_of
+from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import (
     ACCEPTABLE,
@@ -38,6 +40,8 @@ class Entry(NamedTuple):
     is_indifferent: bool
     value: float
     chance: float
+    # What each group of RL rules adds to the value.
+    parts: dict[str, float]
 
 
 class Account(NamedTuple):
@@ -79,6 +83,7 @@ def account(kernel: Kernel, goal: Goal, impasse: int, chosen: Symbol | None, at:
                 it.kinds & (INDIFFERENT | NUMERIC) != 0,
                 kernel.exploration.value(it),
                 chances.get(it, 0.0),
+                kernel.decider.parts(it),
             )
             for it in proposed
         ]
@@ -94,8 +99,13 @@ def _preferences(kernel: Kernel, proposal: Proposal) -> list[tuple[str, str]]:
         for it in sorted(oldest_first, key=lambda it: it.kind)
         if not it.instantiation or it.instantiation.production not in rules
     ]
-    rows += [(f"= {wording.number(rule.value())}", f"{rule.name} (RL)") for rule in rules]
+    rows += [(f"= {wording.number(rule.value())}", _with_flag(rule)) for rule in rules]
     return list(dict.fromkeys(rows))
+
+
+def _with_flag(rule: Production) -> str:
+    part = part_of(rule)
+    return f"{rule.name} (RL)" if part == COMPLETION else f"{rule.name} (RL :{part})"
 
 
 def _referent(preference: Preference) -> str:

@@ -78,7 +78,9 @@ def _opening(it: Account) -> str:
 
 def candidate(entry: Entry) -> list[str]:
     out = [f"  Removed by {entry.removal}."] * bool(entry.removal)
-    return [entry.title, *wording.table(entry.preferences), *out]
+    parts = ", ".join(f"{part} {wording.number(it)}" for part, it in entry.parts.items())
+    split = [f"  Its parts: {parts}."] * (len(entry.parts) > 1)
+    return [entry.title, *wording.table(entry.preferences), *split, *out]
 
 
 def draw(it: Account, shown: list[Entry]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from soarlike.explain import wording
 from soarlike.explain.wording import number
 from soarlike.kernel.cycle import Kernel
-from soarlike.learn.update import Change, Receipt
+from soarlike.learn.update import EXTERNAL, VALUE, Change, Receipt, Target
 from soarlike.match.production import Production
 
 
@@ -39,14 +39,14 @@ def last_update(kernel: Kernel, rule: Production, lesson: Lesson | None) -> list
         names, terms = "reward - the reward that was expected", number(target.reward)
     return [
         head,
-        f"The last was in {target.goal.state.text()}, after decision {lesson.decisions}:",
+        f"The last was in {target.state}, after decision {lesson.decisions}:",
         f"  error = {names}",
         f"        = {terms} - {_signed(gained - target.error)} = {number(target.error)}",
         "  value = old value + learning rate * eligibility * error",
         f"        = {number(change.old_value)} + {number(change.learning_rate)} * "
         f"{number(change.eligibility)} * {_signed(target.error)} = {number(lesson.after)}",
         *_rewards(target.receipts, target.reward),
-        _next_value(change, lesson.is_on_policy),
+        _next_value(target, lesson.is_on_policy),
         _share(change),
     ]
 
@@ -56,10 +56,7 @@ def _signed(value: float) -> str:
 
 
 def _rewards(receipts: tuple[Receipt, ...], total: float) -> list[str]:
-    rows = [
-        (number(it.amount), f"from {it.rule}", f"on the reward link of {it.state}", _note(it))
-        for it in receipts
-    ]
+    rows = [(number(it.amount), *_origin(it), _note(it)) for it in receipts]
     unseen = total - sum(it.amount * it.discount for it in receipts)
     if abs(unseen) > 1e-9 * (1 + abs(total)):
         rows.append((number(unseen), "from before recording began", "", ""))
@@ -71,23 +68,35 @@ def _rewards(receipts: tuple[Receipt, ...], total: float) -> list[str]:
 _MOST_REWARDS = 12
 
 
+def _origin(receipt: Receipt) -> tuple[str, str]:
+    if not receipt.rule:
+        return "from the first choice", f"of {receipt.state}, as it expected to earn"
+    return f"from {receipt.rule}", f"on the reward link of {receipt.state}"
+
+
 def _note(receipt: Receipt) -> str:
     notes = [f"of the kind {receipt.kind}"] * bool(receipt.kind)
     notes += [f"discounted by {number(receipt.discount)}"] * (receipt.discount != 1)
     return ", ".join(notes)
 
 
-def _next_value(change: Change, is_on_policy: bool) -> str:
-    target = change.target
+def _next_value(target: Target, is_on_policy: bool) -> str:
     if target.next_value is None:
         return "The substate was removed, so there is no next value and only the reward counts."
-    if change.rule.plan.is_value:
+    if target.part == VALUE:
         return "The next value is what the subgoal expects to earn, or 0 if there is none."
     if target.is_last:
-        return "The next value is 0, since the episode or the goal had ended."
+        ended = "the episode" if target.part == EXTERNAL else "the episode or the goal"
+        return f"The next value is 0, since {ended} had ended."
+    operator = "the best operator on offer next (Q-learning)"
     if is_on_policy:
-        return "The next value is that of the operator selected next (Sarsa)."
-    return "The next value is that of the best operator on offer next (Q-learning)."
+        operator = "the operator selected next (Sarsa)"
+    if target.is_after_return:
+        return f"The goal had returned, so the next value is the whole value of {operator}."
+    if target.part == EXTERNAL:
+        return f"The next value is the external part of {operator}."
+    less = f", less its external part, {number(target.left_out)}" if target.left_out else ""
+    return f"The next value is that of {operator}{less}."
 
 
 def _share(change: Change) -> str:

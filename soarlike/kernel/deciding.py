@@ -23,7 +23,7 @@ from soarlike.kernel.firing import Firer
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
-from soarlike.learn.update import Q_LEARNING, Prospect
+from soarlike.learn.update import COMPLETION, EXTERNAL, Q_LEARNING, VALUE, Prospect, part_of
 from soarlike.match.production import Production
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal
@@ -194,7 +194,13 @@ class Decider:
         if learner.settings.policy.index == Q_LEARNING:
             target = exploration.best(candidates)
         learner.collect()
-        learner.bootstrap(goal, self._prospect(target), target.is_learned)
+        prospect = self._prospect(target)
+        if learner.externals.in_use and not prospect.is_whole:
+            if goal.parent is None and target.is_learned:  # nothing lies outside the top goal
+                prospect.is_whole = True
+            elif chosen is not target:  # among operators that have the part, none counts as 0
+                prospect.is_whole = self._prospect(chosen).is_whole
+        learner.bootstrap(goal, prospect, target.is_learned)
         if exploration.value(chosen) != exploration.value(target):
             learner.cut_traces(goal)
 
@@ -270,12 +276,24 @@ class Decider:
 
     def _prospect(self, proposal: Proposal) -> Prospect:
         prospect = Prospect(self._exploration.value(proposal), 0.0, 0.0)
-        if self._hierarchy.in_use:
+        if self._hierarchy.in_use or self._learner.externals.in_use:
             for rule in self.rules_for(proposal):
                 prospect.internal_reward += rule.internal_reward
                 prospect.success += rule.success
-            prospect.reward -= prospect.internal_reward
+                if rule.plan.is_external:
+                    prospect.external += rule.value()
+                    prospect.is_whole = True
+            prospect.reward -= prospect.internal_reward + prospect.external
         return prospect
+
+    def parts(self, proposal: Proposal) -> dict[str, float]:
+        """What the RL rules of each part that it has add to a proposal's value."""
+        rules = self.rules_for(proposal)
+        return {
+            part: sum([it.value() for it in rules if part_of(it) == part], 0.0)
+            for part in (VALUE, COMPLETION, EXTERNAL)
+            if any(part_of(it) == part for it in rules)
+        }
 
     def rules_for(self, chosen: Proposal) -> list[Production]:
         rules: list[Production] = []

@@ -121,6 +121,7 @@ class Runs:
     def abandon(self) -> None:
         """Forget the runs under way. They have not ended, so nothing is learned from them."""
         self.release()
+        self._learner.externals.waiting.clear()
         for goal in self._stack.goals():
             if goal.task is not None:
                 goal.task = None

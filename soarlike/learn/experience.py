@@ -7,24 +7,27 @@ from typing import final
 from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal
-from soarlike.learn.update import Group
+from soarlike.learn.update import COMPLETION, VALUE, Group
 from soarlike.match.production import Production
 
 
 @final
 class Experience:
-    """The RL rules behind a choice fall into two groups, each with a target of its own.
+    """The RL rules behind a choice fall into groups, each with a target of its own.
 
-    Rules flagged `:value` learn what the operator itself earns. The rest learn the completion:
-    all that the first do not. So with no `:value` rule this is plain Soar-RL.
+    Rules flagged `:value` learn what the operator itself earns. Those with no flag learn the
+    completion: the rest of the goal's run. So with no flag this is plain Soar-RL. What lies
+    outside the run is left to `external.py`.
     """
 
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
-        self.value = Group(goal)
-        self.completion = Group(goal)
-        # Whether the value group has learned from a subgoal, and so covers that goal's rewards.
-        self.is_delegated = False
+        self.value = Group(VALUE, goal)
+        self.completion = Group(COMPLETION, goal)
+        # The level of the goal below whose rewards the value group has taken as an estimate,
+        # and that of the goal above which has so taken this one's. 0 stands for none.
+        self.delegate: i64 = 0
+        self.caller: i64 = 0
         # Time since the choice: operators with no RL rule, and selections in substates.
         self.gap: i64 = 0
         self.below: i64 = 0
@@ -43,7 +46,10 @@ class Experience:
         self.chosen_at_step = step
         self.has_chosen = self.has_chosen or len(rules) > 0
         for rule in rules:
-            (self.value if rule.plan.is_value else self.completion).rules.append(rule)
+            if rule.plan.is_value:
+                self.value.rules.append(rule)
+            elif not rule.plan.is_external:
+                self.completion.rules.append(rule)
 
     def earner(self) -> Group:
         """The group that the world's rewards go to."""
@@ -60,8 +66,7 @@ class Experience:
         if self.is_pending():
             self.value.drop()
             self.completion.drop()
-        self.is_delegated = False
-        self.gap = self.below = 0
+        self.delegate = self.gap = self.below = 0
 
     def restart(self) -> None:
         """Begin a new run, with nothing pending."""

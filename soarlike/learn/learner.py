@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from typing import final
 
 from mypy_extensions import i64
 
-from soarlike.decide.cooling import CUT_OFF, FAILURE, SUCCESS, Hierarchy
+from soarlike.decide.cooling import BY_STEPS, CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
 from soarlike.learn.experience import Experience
+from soarlike.learn.external import RETURNED, External, Externals
 from soarlike.learn.rewards import Rewards
 from soarlike.learn.update import Group, Prospect, Receipt, RlSettings, Routing
 from soarlike.match.production import Production
@@ -26,6 +26,7 @@ class Learner(GoalListener):
         self._hierarchy = hierarchy
         self._rewards = Rewards(symbols, hierarchy)
         self.experiences: list[Experience] = []
+        self.externals = Externals(self.settings, hierarchy)
         self._routed_to: i64 = 0
         self._found: list[tuple[Goal, Wme, float]] = []
         self._outcome = symbols.string("outcome")
@@ -35,23 +36,29 @@ class Learner(GoalListener):
     def opened(self, goal: Goal) -> None:
         if goal.parent is None:
             self.experiences.clear()
+            self.externals.waiting.clear()
             self._routed_to = 0
         self.experiences.append(Experience(goal))
 
     def closing(self, goal: Goal) -> None:
-        if goal.task is not None:
+        if goal.task is not None or self.externals.at(goal.level) is not None:
             self.finish(goal, self.ending(goal))
         elif self.settings.learning.on:
             # A substate that Soar retracts is suspended, not ended: its future is unknown.
             experience = self.experiences[-1]
             self._collect(experience)
             self._update(experience, None)
-        self.experiences.pop()
+        caller = self.experiences.pop().caller
+        if caller:
+            self.experiences[caller - 1].delegate = 0
+
+    def groups(self) -> list[Group]:
+        own = [it for each in self.experiences for it in (each.value, each.completion)]
+        return own + [it.group for it in self.externals.waiting]
 
     def forget(self, rule: Production) -> None:
-        for experience in self.experiences:
-            experience.value.forget(rule)
-            experience.completion.forget(rule)
+        for group in self.groups():
+            group.forget(rule)
 
     def outcome(self, goal: Goal) -> Wme | None:
         """The element by which a declared goal says that it has ended."""
@@ -98,13 +105,21 @@ class Learner(GoalListener):
                     share = self._receive(experience, label, origin, amount)
                     if shares is not None:
                         shares[experience.goal] = share
-            if listener is not None and shares is not None:
-                listener(Routing(origin, kind, amount, shares))
+            outside: dict[str, float] | None = None if listener is None else {}
+            for external in self.externals.waiting:
+                if external.group.rules and self._is_outside(external, label, origin):
+                    discount = self.externals.discount(external, self.steps, 0)
+                    external.group.reward += amount * discount
+                    self._note(external.group, label, origin, amount, discount)
+                    if outside is not None:
+                        outside[external.group.owner()[0]] = amount * discount
+            if listener is not None and shares is not None and outside is not None:
+                listener(Routing(origin, kind, amount, shares, outside))
         return unknown
 
     def _receive(self, experience: Experience, label: Wme, origin: Goal, amount: float) -> float:
         kind, discount = label.value, self._discount(experience, 0)
-        subgoal = experience.goal.child if experience.is_delegated else None
+        subgoal = self.experiences[experience.delegate - 1].goal if experience.delegate else None
         if kind is self._rewards.internal:
             group = experience.completion
             group.internal_reward += amount * discount
@@ -113,9 +128,25 @@ class Learner(GoalListener):
             group.reward += amount * discount
         else:
             return 0.0
-        if self.settings.record.listeners:
-            _note(group, Receipt(amount, discount, kind.text(), _maker(label), origin.state.text()))
+        self._note(group, label, origin, amount, discount)
         return amount * discount
+
+    def _is_outside(self, external: External, label: Wme, origin: Goal) -> bool:
+        """Whether a reward is for a goal above that run, and not for the run itself."""
+        if label.value is self._rewards.internal:
+            return False
+        is_for_another = False
+        for experience in self.experiences:
+            is_for = self._rewards.is_for(experience.goal, label.value, origin)
+            if experience.goal.level == external.level:
+                return is_for_another and not is_for
+            is_for_another = is_for_another or is_for
+        return is_for_another
+
+    def _note(self, group: Group, label: Wme, origin: Goal, amount: float, discount: float) -> None:
+        if self.settings.record.listeners:
+            kind = label.value.text()
+            group.note(Receipt(amount, discount, kind, _maker(label), origin.state.text()))
 
     def _collect(self, experience: Experience) -> None:
         if experience.is_pending():
@@ -127,23 +158,20 @@ class Learner(GoalListener):
                 group.reward += share
                 listener = self.settings.record.on_reward
                 if listener is not None:
-                    listener(Routing(goal, None, reward, {goal: share}))
+                    listener(Routing(goal, None, reward, {goal: share}, {}))
             if values is not None:
                 discount, state = self._discount(experience, 0), goal.state.text()
                 for it in values:
-                    _note(group, Receipt(it.value.number, discount, "", _maker(it), state))
+                    group.note(Receipt(it.value.number, discount, "", _maker(it), state))
             if goal.child is not None and self.settings.hrl_discount.on:
                 experience.below += 1
 
     def _discount(self, experience: Experience, ahead: i64) -> float:
         """The discount on a reward that comes now, or with `ahead` 1 on the value that follows."""
-        if self._hierarchy.discount_by.index == 1:
-            age = max(self.steps - experience.chosen_at_step - 1 + ahead, 0)
-        else:
-            gap = experience.gap if self.settings.temporal_discount.on else 0
-            age = experience.below + gap + ahead
-        rate = self.settings.discount_rate.value
-        return 1.0 if age == 0 else rate if age == 1 else math.pow(rate, float(age))
+        if self._hierarchy.discount_by.index == BY_STEPS:
+            return self.settings.discount(self.steps - experience.chosen_at_step - 1 + ahead)
+        gap = experience.gap if self.settings.temporal_discount.on else 0
+        return self.settings.discount(experience.below + gap + ahead)
 
     # Updates
 
@@ -153,14 +181,39 @@ class Learner(GoalListener):
         if is_learned or not self.settings.temporal_extension.on:
             self._update(experience, prospect)
         if is_learned and goal.level > 1 and not experience.has_chosen:
-            parent = self.experiences[goal.level - 2]
-            if parent.value.rules:
-                # Until this agrees with the subgoal, the subgoal's run has not settled.
-                experience.add_error(self._update_value(parent, prospect.reward))
-                parent.is_delegated = True
+            self._pass_up(experience, prospect.reward)
+        if prospect.is_whole:
+            error = self.externals.bootstrap(goal, prospect, self.steps)
+            if error is not None:
+                experience.add_error(error)
+
+    def _pass_up(self, experience: Experience, worth: float) -> None:
+        """Tell the choice that a goal serves what the rest of the goal's run is worth."""
+        level = experience.goal.level
+        above = level - 1
+        while above > 1 and not self.experiences[above - 1].has_chosen:
+            above -= 1
+        caller = self.experiences[above - 1]
+        if not caller.value.rules or caller.delegate or caller.goal.selection is None:
+            return
+        discount = 1.0
+        if self._hierarchy.discount_by.index == BY_STEPS:
+            discount = self._discount(caller, 1)
+        if above == level - 1:
+            # Until this agrees with the subgoal, the subgoal's run has not settled.
+            experience.add_error(self._update_value(caller, discount, worth))
+        else:
+            # The goals between have made no choice, and may earn more once this one returns.
+            caller.value.reward += discount * worth
+            if self.settings.record.listeners:
+                caller.value.note(Receipt(worth, discount, "", "", experience.goal.state.text()))
+        caller.delegate, experience.caller = level, above
 
     def cut_traces(self, goal: Goal) -> None:
         self.experiences[goal.level - 1].completion.eligibility.clear()
+        external = self.externals.at(goal.level)
+        if external is not None:
+            external.group.eligibility.clear()
 
     def chose(self, goal: Goal, rules: list[Production]) -> None:
         """Remember the RL rules behind a goal's new operator."""
@@ -168,19 +221,32 @@ class Learner(GoalListener):
         if rules or not self.settings.temporal_extension.on:
             experience.begin(rules, self.steps)
         elif experience.is_pending():
+            if experience.value.rules:  # its operator is over, and the rest is completion
+                experience.add_error(self._update_value(experience, 1.0, 0.0))
             experience.gap += 1
+        if self.externals.in_use:
+            self.externals.chose(goal, rules, self.steps)
 
     def finish(self, goal: Goal, ending: i64) -> None:
-        """End a run of a goal. Unless it was cut off, nothing follows its last choice."""
+        """End a run of a goal. Unless it was cut off, nothing in it follows its last choice."""
         experience = self.experiences[goal.level - 1]
         hierarchy = self._hierarchy
         if self.settings.learning.on:
             counted = ending if goal.task is None else hierarchy.counts_as(ending)
+            external = self.externals.at(goal.level)
+            if counted == CUT_OFF and external is not None and goal.level > 1:
+                # To be cut off is no escape from costs, where the external part counts them.
+                counted = FAILURE
             if counted != CUT_OFF:
                 self._collect(experience)
                 nothing = Prospect(0.0, 0.0, 1.0 if counted == SUCCESS else 0.0)
                 nothing.is_last = True
                 self._update(experience, nothing)
+                if external is not None:
+                    external.level = RETURNED
+                if goal.level == 1 and self.externals.waiting:
+                    nothing.success = 0.0
+                    self.externals.conclude(nothing, self.steps)
             if goal.task is not None:
                 error = experience.mean_error()
                 settled = experience.subgoals_settled and error < goal.task.threshold.value
@@ -189,30 +255,33 @@ class Learner(GoalListener):
                     parent.subgoals_settled = False
                     parent.completion.eligibility.clear()
                     parent.drop()
+                    self.externals.drop(goal.level - 1)
                 hierarchy.conclude(goal.task, ending, error)
         experience.restart()
+        self.externals.drop(goal.level)
+        if goal.level == 1:
+            self.externals.drop(RETURNED)
 
     def drop(self, goal: Goal) -> None:
+        """Learn nothing from a goal's last choice, nor from those that wait for its next."""
         self.experiences[goal.level - 1].drop()
+        self.externals.drop(goal.level)
+        self.externals.drop(RETURNED)
 
     def _update(self, experience: Experience, prospect: Prospect | None) -> None:
         if experience.is_pending():
-            error = self._update_value(experience, 0.0) if experience.value.rules else 0.0
+            error = self._update_value(experience, 1.0, 0.0) if experience.value.rules else 0.0
             if experience.completion.rules:
                 discount = self._discount(experience, 1)
                 error += experience.completion.update(self.settings, discount, prospect)
             experience.add_error(error)
         experience.drop()
 
-    def _update_value(self, experience: Experience, still_to_come: float) -> float:
+    def _update_value(self, experience: Experience, discount: float, to_come: float) -> float:
         experience.value.eligibility.clear()  # one operator's worth owes nothing to the last one's
-        return experience.value.update(self.settings, 1.0, Prospect(still_to_come, 0.0, 0.0))
-
-
-def _note(group: Group, receipt: Receipt) -> None:
-    if group.receipts is None:
-        group.receipts = []
-    group.receipts.append(receipt)
+        if not experience.completion.rules:
+            experience.completion.drop()
+        return experience.value.update(self.settings, discount, Prospect(to_come, 0.0, 0.0))
 
 
 def _maker(wme: Wme) -> str:

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Final, NamedTuple, final
 
+from mypy_extensions import i64
+
 from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
 from soarlike.language.lexer import LARGEST
@@ -15,9 +17,26 @@ from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch
 
 Q_LEARNING: Final = 1
 
+# The parts of a value: ALisp's Qr, Qc and Qe.
+VALUE: Final = "value"
+COMPLETION: Final = "completion"
+EXTERNAL: Final = "external"
+
+
+def part_of(rule: Production) -> str:
+    return VALUE if rule.plan.is_value else EXTERNAL if rule.plan.is_external else COMPLETION
+
+
+def names_of(goal: Goal) -> tuple[str, str | None]:
+    """Its state's name, and that of the declared goal that it is a run of."""
+    return goal.state.text(), None if goal.task is None else goal.task.name.text()
+
 
 class Receipt(NamedTuple):
-    """A reward that a goal has received, with the rule and the state that it came from."""
+    """A reward that a goal has received, with the rule and the state that it came from.
+
+    With no rule, it is what that state's choices were expected to earn.
+    """
 
     amount: float
     discount: float
@@ -29,7 +48,9 @@ class Receipt(NamedTuple):
 class Target(NamedTuple):
     """What moves a group's rules. The error is reward + discount * next value - estimate."""
 
-    goal: Goal
+    state: str
+    goal: str | None
+    part: str
     reward: float
     discount: float
     next_value: float | None
@@ -38,6 +59,9 @@ class Target(NamedTuple):
     rules: tuple[Production, ...]
     receipts: tuple[Receipt, ...]
     is_last: bool
+    # Whether the run had returned, and the external part that the next value leaves out.
+    is_after_return: bool
+    left_out: float
 
 
 class Change(NamedTuple):
@@ -56,12 +80,14 @@ class Routing(NamedTuple):
     """A reward, the goal on whose link it was found, and what each goal that it is for has taken.
 
     A share is discounted. It is 0 where the reward will come in through a subgoal's value.
+    `external` has the shares of `:external` rules, by the name of a state that may have gone.
     """
 
     origin: Goal
     kind: Symbol | None
     amount: float
     shares: dict[Goal, float]
+    external: dict[str, float]
 
 
 @final
@@ -138,6 +164,13 @@ class RlSettings(Settings):
             self.declare(setting)
         self.record = Record()
 
+    def discount(self, age: i64) -> float:
+        if age <= 0:
+            return 1.0
+        if age == 1:
+            return self.discount_rate.value
+        return math.pow(self.discount_rate.value, float(age))
+
     def step_size(self, rule: Production) -> float:
         if self.decay_mode.index == 0:
             return self.learning_rate.value
@@ -147,21 +180,28 @@ class RlSettings(Settings):
 
 @final
 class Prospect:
-    """What is expected to follow a choice."""
+    """What is expected to follow a choice, within its goal's run and then outside it."""
 
     def __init__(self, reward: float, internal_reward: float, success: float) -> None:
         self.reward = reward
         self.internal_reward = internal_reward
         self.success = success
+        self.external = 0.0
+        # Whether the parts cover all that is to come.
+        self.is_whole = False
         self.is_last = False
+        self.is_after_return = False
 
 
 @final
 class Group:
     """RL rules that await an update towards one target, and the rewards gathered for it."""
 
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, part: str, goal: Goal | None = None) -> None:
+        self.part = part
+        # A group that may outlive its goal has the goal's names instead.
         self.goal = goal
+        self.names: tuple[str, str | None] | None = None
         self.rules: list[Production] = []
         self.reward = 0.0
         self.internal_reward = 0.0
@@ -174,6 +214,16 @@ class Group:
         self.reward = self.internal_reward = 0.0
         if self.receipts is not None:
             self.receipts = None
+
+    def note(self, receipt: Receipt) -> None:
+        if self.receipts is None:
+            self.receipts = []
+        self.receipts.append(receipt)
+
+    def owner(self) -> tuple[str, str | None]:
+        names = self.names if self.goal is None else names_of(self.goal)
+        assert names is not None
+        return names
 
     def forget(self, rule: Production) -> None:
         self.rules = [it for it in self.rules if it is not rule]
@@ -234,9 +284,21 @@ class Group:
         if prospect is not None:
             next_value = prospect.reward + prospect.internal_reward
             reward += self.internal_reward
-        origins = tuple(self.rules), tuple(self.receipts or ())
-        is_last = prospect is not None and prospect.is_last
-        target = Target(self.goal, reward, discount, next_value, error, *origins, is_last)
+        state, goal = self.owner()
+        target = Target(
+            state=state,
+            goal=goal,
+            part=self.part,
+            reward=reward,
+            discount=discount,
+            next_value=next_value,
+            error=error,
+            rules=tuple(self.rules),
+            receipts=tuple(self.receipts or ()),
+            is_last=prospect is not None and prospect.is_last,
+            is_after_return=prospect is not None and prospect.is_after_return,
+            left_out=0.0 if prospect is None else prospect.external,
+        )
         changes = []
         for rule, eligibility in self.eligibility.items():
             before = rule.current_reward, rule.future_reward, rule.value()

@@ -30,6 +30,7 @@ from soarlike.learn.chunking import records
 from soarlike.learn.chunking.basis import Basis
 from soarlike.learn.chunking.settings import ChunkSettings
 from soarlike.learn.experience import Experience
+from soarlike.learn.external import External, Externals
 from soarlike.learn.learner import Learner
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
@@ -57,6 +58,8 @@ OWNED: dict[type, str] = {
     InputObject: "identifier link",
     InputAttribute: "name",
     FormerSource: "source until",
+    External: "group",
+    update.Group: "part",
     records.Record: "name ancestor generation rule",
     records.FiringRecord: "number rule",
     records.ConditionRecord: "element matched is_ground maker",
@@ -82,9 +85,11 @@ FIELDS: dict[type, str] = {
     Goal: "state _listed listing reward_link selection last_selection is_bottom value task "
     "decided checked tables_seen table_matches interrupted first_persisted items results",
     Task: "place confidence rewards runs successes",
-    Experience: "is_delegated gap below chosen_at_step has_chosen error_sum error_count "
+    Experience: "delegate caller gap below chosen_at_step has_chosen error_sum error_count "
     "subgoals_settled",
-    update.Group: "rules reward internal_reward eligibility",
+    Externals: "waiting",
+    External: "level chosen_at_step gap",
+    update.Group: "names rules reward internal_reward eligibility",
     update.Record: "last_error last_reward all_reward",
     Kernel: "phase",
     WorkingMemory: "timetags sources_replaced _holds",
@@ -123,6 +128,7 @@ def parts(session: Session) -> Iterator[tuple[str, object]]:
         "tables": kernel.tables,
         "rules": kernel.rules,
         "learner": kernel.learner,
+        "externals": kernel.learner.externals,
         "updates": kernel.learner.settings.record,
         "counts": kernel.events,
         "input": kernel.input,

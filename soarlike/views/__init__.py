@@ -1,6 +1,6 @@
 """The agent as Python sees it: snapshots, events and callbacks. Looking changes nothing."""
 
-from soarlike.views.decisions import Candidate, Decision, Goal
+from soarlike.views.decisions import Candidate, Decision, Goal, Parts
 from soarlike.views.events import Firing, Phase, Preference, Retraction, Subscription, Update
 from soarlike.views.identifiers import Id
 from soarlike.views.memory import Element, Memory, Node
@@ -16,6 +16,7 @@ __all__ = [
     "Id",
     "Memory",
     "Node",
+    "Parts",
     "Phase",
     "Preference",
     "Retraction",

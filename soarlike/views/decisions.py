@@ -43,6 +43,20 @@ class Goal(NamedTuple):
     temperature: float
 
 
+class Parts(NamedTuple):
+    """What each group of RL rules adds to an operator's value. `None` if it has no such rule.
+
+    Attributes:
+        value: Qr, by `:value` rules: what the operator itself earns.
+        completion: Qc, by rules with no flag: the rest of its goal's run.
+        external: Qe, by `:external` rules: what is earned outside that run.
+    """
+
+    value: float | None = None
+    completion: float | None = None
+    external: float | None = None
+
+
 class Candidate(NamedTuple):
     """A proposed operator.
 
@@ -55,6 +69,7 @@ class Candidate(NamedTuple):
         eligible: Whether it is left after the symbolic preferences.
         selected: Whether it is the state's operator.
         rl_rules: The names of the RL rules that value it.
+        parts: What they come to, by the part of the value that they hold.
     """
 
     id: Value
@@ -65,6 +80,7 @@ class Candidate(NamedTuple):
     eligible: bool
     selected: bool
     rl_rules: tuple[str, ...]
+    parts: Parts
 
 
 class Decision(NamedTuple):
@@ -175,6 +191,7 @@ def _candidates(
                 eligible=it in chances,
                 selected=it.value is selected,
                 rl_rules=tuple(rule.name for rule in kernel.decider.rules_for(it)),
+                parts=Parts(**kernel.decider.parts(it)),
             )
 
 

@@ -16,7 +16,7 @@ from soarlike.memory import preferences
 from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import MARKS, Instantiation
 from soarlike.views.callbacks import Callbacks
-from soarlike.views.decisions import Decision, declared_name, read_decision
+from soarlike.views.decisions import Decision, read_decision
 from soarlike.views.identifiers import Id
 from soarlike.views.memory import Element, Value, plain, read_element
 from soarlike.views.rules import read_rule
@@ -107,6 +107,7 @@ class Update(NamedTuple):
         error: `reward + discount * next_value`, less what the choice's rules expected.
         learning_rate: The step size for this rule.
         eligibility: Its share of the choice, or its trace from an earlier one.
+        part: The part of the value that it holds: `"value"`, `"completion"` or `"external"`.
     """
 
     rule: str
@@ -120,6 +121,7 @@ class Update(NamedTuple):
     error: float
     learning_rate: float
     eligibility: float
+    part: str
 
 
 class Subscription:
@@ -217,8 +219,8 @@ class Subscriptions(Listener):
         target = change.target
         update = Update(
             rule=change.rule.name,
-            state=Id(target.goal.state.text()),
-            goal=declared_name(target.goal),
+            state=Id(target.state),
+            goal=target.goal,
             before=change.old_value,
             after=change.rule.value(),
             reward=target.reward,
@@ -227,6 +229,7 @@ class Subscriptions(Listener):
             error=target.error,
             learning_rate=change.learning_rate,
             eligibility=change.eligibility,
+            part=target.part,
         )
         self._tell("update", update)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from soarlike.commands.notation import kind_of
 from soarlike.kernel.cycle import Kernel
+from soarlike.learn.update import part_of
 from soarlike.match.production import Production
 from soarlike.views.rows import Rows
 
@@ -38,12 +39,14 @@ class RlRule(NamedTuple):
         value: Its value, to the last bit.
         updates: How often that has been updated.
         firings: How often it has fired since the agent was initialized.
+        part: The part of a value that it holds: `"value"`, `"completion"` or `"external"`.
     """
 
     name: str
     value: float
     updates: int
     firings: int
+    part: str
 
 
 def read_rule(it: Production, lines: dict[int, int] | None = None) -> Rule:
@@ -65,5 +68,7 @@ def read_rules(kernel: Kernel) -> Rows[Rule]:
 def read_rl_rules(kernel: Kernel) -> Rows[RlRule]:
     rules = kernel.rules.by_name.values()
     return Rows(
-        RlRule(it.name, it.value(), it.updates, it.firings) for it in rules if it.plan.is_rl
+        RlRule(it.name, it.value(), it.updates, it.firings, part_of(it))
+        for it in rules
+        if it.plan.is_rl
     )

@@ -61,7 +61,8 @@ def test_a_decision_has_the_values_from_before_its_own_update(doors):
     following = {"left": 1, "right": 3}[side]
     error = 4 + 0.5 * following - 1
     after = 1 + 0.5 * error
-    assert update == ("value*left", "S1", None, 1, after, 4, 0.5, following, error, 0.5, 1)
+    numbers = 1, after, 4, 0.5, following, error, 0.5, 1
+    assert update == ("value*left", "S1", None, *numbers, "completion")
 
 
 def test_an_impasse_is_a_decision_of_the_state_that_is_stuck(agent):

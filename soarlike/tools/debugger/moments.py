@@ -188,11 +188,15 @@ def _reward(it: Routing) -> Data:
             [goal.state.text(), goal.task and goal.task.name.text(), finite(share)]
             for goal, share in it.shares.items()
         ],
+        "external": [[state, finite(share)] for state, share in it.external.items()],
     }
 
 
 def _candidates(candidates: Iterable[Candidate]) -> list[Data]:
-    return [it._asdict() | {"value": finite(it.value)} for it in candidates][:_MOST]
+    return [
+        it._asdict() | {"value": finite(it.value), "parts": list(map(finite, it.parts))}
+        for it in candidates
+    ][:_MOST]
 
 
 def finite(value: Any) -> Any:
