@@ -92,6 +92,7 @@ class RuleBase:
             make_room(7 * len(list(elements(shape.rule.conditions))))
             self.awaits_status |= _tests_status(shape.rule)
             plan = self._plans[shape] = self.planner.plan(shape)
+            self._learner.externals.in_use |= plan.is_external
         return plan
 
     def remove(self, production: Production) -> None:
