@@ -6,8 +6,9 @@ from typing import final
 
 from mypy_extensions import i64
 
+from soarlike.decide.cooling import BY_STEPS, Hierarchy
 from soarlike.decide.goals import Goal
-from soarlike.learn.update import COMPLETION, VALUE, Group
+from soarlike.learn.update import COMPLETION, VALUE, Group, RlSettings
 from soarlike.match.production import Production
 
 
@@ -54,6 +55,13 @@ class Experience:
     def earner(self) -> Group:
         """The group that the world's rewards go to."""
         return self.value if self.value.rules else self.completion
+
+    def discount(self, settings: RlSettings, hierarchy: Hierarchy, step: i64, ahead: i64) -> float:
+        """The discount on a reward that comes now, or with `ahead` 1 on the value that follows."""
+        if hierarchy.discount_by.index == BY_STEPS:
+            return settings.discount(step - self.chosen_at_step - 1 + ahead)
+        gap = self.gap if settings.temporal_discount.on else 0
+        return settings.discount(self.below + gap + ahead)
 
     def add_error(self, error: float) -> None:
         self.error_sum += abs(error)

@@ -9,9 +9,10 @@ from mypy_extensions import i64
 from soarlike.decide.cooling import BY_STEPS, CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
 from soarlike.learn.experience import Experience
-from soarlike.learn.external import RETURNED, External, Externals
+from soarlike.learn.external import RETURNED, Externals
 from soarlike.learn.rewards import Rewards
-from soarlike.learn.update import Group, Prospect, Receipt, RlSettings, Routing
+from soarlike.learn.routing import Router
+from soarlike.learn.update import Group, Prospect, Receipt, RlSettings
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 from soarlike.memory.symbols import SymbolTable
@@ -24,11 +25,10 @@ class Learner(GoalListener):
         # The number of inputs that the world has given.
         self.steps: i64 = 0
         self._hierarchy = hierarchy
-        self._rewards = Rewards(symbols, hierarchy)
         self.experiences: list[Experience] = []
         self.externals = Externals(self.settings, hierarchy)
-        self._routed_to: i64 = 0
-        self._found: list[tuple[Goal, Wme, float]] = []
+        rewards = Rewards(symbols, hierarchy)
+        self.router = Router(self.settings, hierarchy, rewards, self.experiences, self.externals)
         self._outcome = symbols.string("outcome")
         self.success = symbols.string("success")
         self.failure = symbols.string("failure")
@@ -37,7 +37,7 @@ class Learner(GoalListener):
         if goal.parent is None:
             self.experiences.clear()
             self.externals.waiting.clear()
-            self._routed_to = 0
+            self.router.routed_to = 0
         self.experiences.append(Experience(goal))
 
     def closing(self, goal: Goal) -> None:
@@ -46,7 +46,7 @@ class Learner(GoalListener):
         elif self.settings.learning.on:
             # A substate that Soar retracts is suspended, not ended: its future is unknown.
             experience = self.experiences[-1]
-            self._collect(experience)
+            self.router.collect(experience, self.steps)
             self._update(experience, None)
         caller = self.experiences.pop().caller
         if caller:
@@ -80,98 +80,15 @@ class Learner(GoalListener):
     def collect(self) -> None:
         """Read every goal's plain rewards."""
         for experience in self.experiences:
-            self._collect(experience)
+            self.router.collect(experience, self.steps)
 
     def route(self, timetag: i64) -> Wme | None:
-        """Hand each new reward that has a kind to the goals that receive it.
+        """Hand out the new rewards that have a kind. Returns a `^kind` that is unknown, if any."""
+        return self.router.route(timetag, self.steps)
 
-        Returns the `^kind` of one that is of no known kind, if there is one.
-        """
-        since, self._routed_to = self._routed_to, timetag
-        found = self._found
-        found.clear()
-        for experience in self.experiences:
-            self._rewards.new_kinds(experience.goal, since, found)
-        unknown: Wme | None = None
-        for origin, label, amount in found:
-            kind = label.value
-            if kind is not self._rewards.internal and kind not in self._hierarchy.kinds:
-                unknown = label
-                continue
-            listener = self.settings.record.on_reward
-            shares: dict[Goal, float] | None = None if listener is None else {}
-            for experience in self.experiences:
-                if experience.is_pending() and self._rewards.is_for(experience.goal, kind, origin):
-                    share = self._receive(experience, label, origin, amount)
-                    if shares is not None:
-                        shares[experience.goal] = share
-            outside: dict[str, float] | None = None if listener is None else {}
-            for external in self.externals.waiting:
-                if external.group.rules and self._is_outside(external, label, origin):
-                    discount = self.externals.discount(external, self.steps, 0)
-                    external.group.reward += amount * discount
-                    self._note(external.group, label, origin, amount, discount)
-                    if outside is not None:
-                        outside[external.group.owner()[0]] = amount * discount
-            if listener is not None and shares is not None and outside is not None:
-                listener(Routing(origin, kind, amount, shares, outside))
-        return unknown
-
-    def _receive(self, experience: Experience, label: Wme, origin: Goal, amount: float) -> float:
-        kind, discount = label.value, self._discount(experience, 0)
-        subgoal = self.experiences[experience.delegate - 1].goal if experience.delegate else None
-        if kind is self._rewards.internal:
-            group = experience.completion
-            group.internal_reward += amount * discount
-        elif subgoal is None or not self._rewards.is_for(subgoal, kind, origin):
-            group = experience.earner()
-            group.reward += amount * discount
-        else:
-            return 0.0
-        self._note(group, label, origin, amount, discount)
-        return amount * discount
-
-    def _is_outside(self, external: External, label: Wme, origin: Goal) -> bool:
-        """Whether a reward is for a goal above that run, and not for the run itself."""
-        if label.value is self._rewards.internal:
-            return False
-        is_for_another = False
-        for experience in self.experiences:
-            is_for = self._rewards.is_for(experience.goal, label.value, origin)
-            if experience.goal.level == external.level:
-                return is_for_another and not is_for
-            is_for_another = is_for_another or is_for
-        return is_for_another
-
-    def _note(self, group: Group, label: Wme, origin: Goal, amount: float, discount: float) -> None:
-        if self.settings.record.listeners:
-            kind = label.value.text()
-            group.note(Receipt(amount, discount, kind, _maker(label), origin.state.text()))
-
-    def _collect(self, experience: Experience) -> None:
-        if experience.is_pending():
-            goal, group = experience.goal, experience.earner()
-            values: list[Wme] | None = [] if self.settings.record.listeners else None
-            reward = self._rewards.plain(goal, values)
-            if reward != 0.0:
-                share = reward * self._discount(experience, 0)
-                group.reward += share
-                listener = self.settings.record.on_reward
-                if listener is not None:
-                    listener(Routing(goal, None, reward, {goal: share}, {}))
-            if values is not None:
-                discount, state = self._discount(experience, 0), goal.state.text()
-                for it in values:
-                    group.note(Receipt(it.value.number, discount, "", _maker(it), state))
-            if goal.child is not None and self.settings.hrl_discount.on:
-                experience.below += 1
-
-    def _discount(self, experience: Experience, ahead: i64) -> float:
-        """The discount on a reward that comes now, or with `ahead` 1 on the value that follows."""
-        if self._hierarchy.discount_by.index == BY_STEPS:
-            return self.settings.discount(self.steps - experience.chosen_at_step - 1 + ahead)
-        gap = experience.gap if self.settings.temporal_discount.on else 0
-        return self.settings.discount(experience.below + gap + ahead)
+    def _discount(self, experience: Experience) -> float:
+        """The discount on the value that follows a choice."""
+        return experience.discount(self.settings, self._hierarchy, self.steps, 1)
 
     # Updates
 
@@ -198,7 +115,7 @@ class Learner(GoalListener):
             return
         discount = 1.0
         if self._hierarchy.discount_by.index == BY_STEPS:
-            discount = self._discount(caller, 1)
+            discount = self._discount(caller)
         if above == level - 1:
             # Until this agrees with the subgoal, the subgoal's run has not settled.
             experience.add_error(self._update_value(caller, discount, worth))
@@ -238,7 +155,7 @@ class Learner(GoalListener):
                 # To be cut off is no escape from costs, where the external part counts them.
                 counted = FAILURE
             if counted != CUT_OFF:
-                self._collect(experience)
+                self.router.collect(experience, self.steps)
                 nothing = Prospect(0.0, 0.0, 1.0 if counted == SUCCESS else 0.0)
                 nothing.is_last = True
                 self._update(experience, nothing)
@@ -272,7 +189,7 @@ class Learner(GoalListener):
         if experience.is_pending():
             error = self._update_value(experience, 1.0, 0.0) if experience.value.rules else 0.0
             if experience.completion.rules:
-                discount = self._discount(experience, 1)
+                discount = self._discount(experience)
                 error += experience.completion.update(self.settings, discount, prospect)
             experience.add_error(error)
         experience.drop()
@@ -282,9 +199,3 @@ class Learner(GoalListener):
         if not experience.completion.rules:
             experience.completion.drop()
         return experience.value.update(self.settings, discount, Prospect(to_come, 0.0, 0.0))
-
-
-def _maker(wme: Wme) -> str:
-    made = None if wme.source is None else wme.source.instantiation
-    rule = None if made is None else made.production or made.summarizes
-    return "the input or a command" if rule is None else rule.name

@@ -32,6 +32,7 @@ from soarlike.learn.chunking.settings import ChunkSettings
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import External, Externals
 from soarlike.learn.learner import Learner
+from soarlike.learn.routing import Router
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
 from soarlike.memory.preferences import Instantiation, Preference, Selection
@@ -96,7 +97,8 @@ FIELDS: dict[type, str] = {
     ValueTables: "changes",
     RuleBase: "awaits_status _made_by_templates",
     Hierarchy: "top kinds in_use",
-    Learner: "steps _routed_to",
+    Learner: "steps",
+    Router: "routed_to",
     Events: "halted decisions waves firings additions removals",
     Input: "_root",
     Output: "_link _commands new _taken additions",
@@ -128,6 +130,7 @@ def parts(session: Session) -> Iterator[tuple[str, object]]:
         "tables": kernel.tables,
         "rules": kernel.rules,
         "learner": kernel.learner,
+        "router": kernel.learner.router,
         "externals": kernel.learner.externals,
         "updates": kernel.learner.settings.record,
         "counts": kernel.events,
