@@ -19,12 +19,15 @@ from .oracle import Soar
 
 pytest.importorskip("soar_sml")
 
-# Every agent in which a long search found a difference, shrunk. Some agree only so far.
+# Every agent in which a long search found a difference, shrunk. Some agree only so far,
+# and those name their cause.
+CASES = Path(__file__).with_name("shrunken.txt").read_text(encoding="utf-8")
 SHRUNKEN = re.findall(
-    r"^# (.*): agrees(?: for (\d+) decisions)?\n((?:.+\n)+)",
-    Path(__file__).with_name("shrunken.txt").read_text(encoding="utf-8"),
+    r"^# (.*): agrees(?: for (\d+) decisions \((.+)\))?\n((?:.+\n)+)",
+    CASES,
     re.MULTILINE,
 )
+DIFFERENCES = (Path(__file__).parents[2] / "docs" / "differences.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +59,15 @@ def test_exploring_agents_learn_what_they_do_on_soar_from_the_same_choices(soar)
     assert compared > 6 * DECISIONS
 
 
-@pytest.mark.parametrize(("kind", "agreed", "text"), SHRUNKEN, ids=[it[0] for it in SHRUNKEN])
-def test_a_shrunken_agent_agrees_exactly_as_far_as_is_recorded(soar, kind, agreed, text):
+def test_the_causes_of_the_shrunken_agents_are_those_that_the_docs_name():
+    assert len(SHRUNKEN) == CASES.count("# "), "a heading is malformed or lacks its cause"
+    named = {it.lower() for it in re.findall(r"\*\*(.+?)\*\*", DIFFERENCES)}
+    assert {cause for _, _, cause, _ in SHRUNKEN if cause} == named
+
+
+@pytest.mark.parametrize("case", SHRUNKEN, ids=[it[0] for it in SHRUNKEN])
+def test_a_shrunken_agent_agrees_exactly_as_far_as_is_recorded(soar, case):
+    kind, agreed, _, text = case
     lines = [*Generator(0, kind.split()[0]).settings[:2], *text.splitlines()]
     expected = snapshots(soar.run(commands(lines, [], 1)))
     ours = snapshots(run_here(lines, [], len(expected)))
