@@ -11,12 +11,17 @@ from setuptools.errors import BaseError, CCompilerError
 KERNEL = ["memory", "match", "decide", "learn", "kernel"]
 OTHER_HOT_MODULES = [
     "settings.py",
-    "language/script.py",
-    "language/lexer.py",
+    "commands/adding.py",
+    "language/binding.py",
+    "language/diagnosis.py",
+    "language/expansion.py",
     "language/generator.py",
+    "language/lexer.py",
+    "language/phrases.py",
     "language/reader.py",
     "language/rules.py",
-    "language/binding.py",
+    "language/script.py",
+    "language/stencils.py",
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [

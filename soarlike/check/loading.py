@@ -103,7 +103,7 @@ class Program(Follower):
         words = list(arguments.words)
         if is_gp or len(words) != 1 or not words[0].grouped:
             # This refuses a gp that is too large, and a rule that is not in braces.
-            next(loading.read_rules(self.session, arguments, is_gp))
+            loading.first_rule(self.session, arguments, is_gp)
         body = words[0]
         rules, doubts = self._shelf.read(body, is_gp)
         for doubt in doubts:

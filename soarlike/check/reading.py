@@ -8,10 +8,9 @@ from itertools import islice
 
 from soarlike.errors import Place, RuleError
 from soarlike.kernel.functions.registry import check_calls
-from soarlike.language.expansion import Expansion
 from soarlike.language.generator import Pattern
 from soarlike.language.lexer import STRAY, Token, tokenize
-from soarlike.language.reader import Reader
+from soarlike.language.reader import Reader, as_written
 from soarlike.language.rules import (
     Action,
     Blank,
@@ -31,10 +30,9 @@ from soarlike.language.script import Word
 class WrittenRule:
     """A rule where it stands in a file. All the rules of one `gp` have the same place."""
 
-    def __init__(self, shelf: Shelf, definition: Definition, body: Word, number: int) -> None:
+    def __init__(self, definition: Definition, body: Word, number: int) -> None:
         self.name = definition.name
         self.definition = definition
-        self._shelf = shelf
         self._body = body
         # Its number among the rules of a gp, from 1. An sp has 0.
         self._number = number
@@ -53,8 +51,7 @@ class WrittenRule:
         """The rule, with tokens that point to its own text as that now stands."""
         every = _tokens(self._body, self._number > 0)
         tokens = next(islice(every, max(self._number - 1, 0), None))
-        tokens = [token for token in tokens if token.kind != STRAY]
-        return Expansion(tokens).rule(self._shelf.reader.tree(tokens))
+        return as_written([token for token in tokens if token.kind != STRAY])
 
     def place_of(self, term: Expression, copy: Rule) -> Place:
         """Where a term of an equal rule stands in this one."""
@@ -91,7 +88,7 @@ class Shelf:
             else:
                 self._read[key] = definitions
         numbered = enumerate(definitions, int(is_gp))
-        return [WrittenRule(self, it, body, number) for number, it in numbered], doubts
+        return [WrittenRule(it, body, number) for number, it in numbered], doubts
 
 
 def _define(reader: Reader, body: Word, is_gp: bool) -> tuple[list[Definition], list[RuleError]]:

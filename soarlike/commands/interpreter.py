@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from soarlike.commands import helping, loading
+from soarlike.commands.adding import add_rules
 from soarlike.commands.arguments import Arguments, completions, located, untyped
 from soarlike.commands.family import Family
 from soarlike.commands.session import Command, Session
@@ -75,13 +76,19 @@ def execute(session: Session, source: Source | list[Word]) -> None:
         _run(session, source)
         return
     remaining = commands(source)
+    follows_rule = False
     for command in remaining:
         try:
             if isinstance(command, RuleError):
                 raise command
             if session.depth == 0 and not session.open_files and session.console.log:
                 _log_command(session, command)
-            _run(session, command)
+            is_rule = len(command) == 2 and command[1].grouped and command[0].text == "sp"
+            if is_rule and follows_rule:  # adding a rule changes nothing that `_run` looks at
+                add_rules(session, command[1], False)
+            else:
+                follows_rule = is_rule and "sp" not in session.aliases
+                _run(session, command)
         except SoarlikeError as error:
             first = error.errors if isinstance(error, ManyErrors) else [error]
             errors = [*first, *_syntax_errors(session, remaining)]
@@ -158,8 +165,8 @@ def _syntax_errors(
             yield command
         elif command[0].text in ("sp", "gp"):
             try:
-                rules = loading.read_rules(session, Arguments(command), command[0].text == "gp")
-                check_calls(next(rules).shape.rule)
+                rule = loading.first_rule(session, Arguments(command), command[0].text == "gp")
+                check_calls(rule.shape.rule)
             except RuleError as error:
                 yield error
             except CommandError:

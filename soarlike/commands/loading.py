@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soarlike import bundled
 from soarlike.collector import seldom_collecting
+from soarlike.commands.adding import add_rules, read_pattern
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.files import resolve
 from soarlike.commands.notation import kind_of
 from soarlike.commands.session import Session
 from soarlike.commands.spelling import check_names
 from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean
-from soarlike.language.generator import Pattern
-from soarlike.language.lexer import tokenize
 from soarlike.language.rules import Definition
 from soarlike.language.script import Word
 from soarlike.match.production import Production
@@ -24,7 +22,6 @@ from soarlike.match.production import Production
 # How the file of a saved agent begins.
 SAVED_AGENT = b"soarlike saved agent, format "
 MAX_SOURCE_DEPTH = 100
-_MOST_WARNINGS = 5
 
 RULE_CLASSES = {
     "--all": "-a",
@@ -37,19 +34,12 @@ RULE_CLASSES = {
 }
 
 
-def read_rules(session: Session, arguments: Arguments, is_pattern: bool) -> Iterator[Definition]:
-    """The rules of an `sp` or a `gp`."""
+def first_rule(session: Session, arguments: Arguments, is_pattern: bool) -> Definition:
+    """The rule of an `sp` or the first of a `gp`, which is read and not added."""
     body = _body(arguments)
-    reader, place = session.kernel.rules.reader, body.place
-    if not is_pattern:
-        yield reader.read(tokenize(body.source, body.start, body.end), place)
-        return
-    pattern, most = Pattern(body), session.kernel.limits.max_gp.value
-    if pattern.size > most:
-        hint = f"Raise the limit before it, with `soar max-gp {pattern.size}`."
-        raise CommandError(f"this gp makes {pattern.size} rules, more than {most}", place, hint)
-    for number, tokens in enumerate(pattern.rules(), 1):
-        yield reader.read(tokens, place, f"*{number}")
+    if is_pattern:
+        return next(read_pattern(session.kernel, body))
+    return session.kernel.rules.reader.read_text(body)
 
 
 def _body(arguments: Arguments) -> Word:
@@ -70,40 +60,12 @@ def _body(arguments: Arguments) -> Word:
 
 def sp(session: Session, arguments: Arguments) -> None:
     """sp {RULE}: Add a rule, in place of any of the same name."""
-    _add(session, read_rules(session, arguments, False))
+    add_rules(session, _body(arguments), False)
 
 
 def gp(session: Session, arguments: Arguments) -> None:
     """gp {PATTERN}: Add a rule for each combination of the values in square brackets."""
-    _add(session, read_rules(session, arguments, True))
-
-
-def _add(session: Session, definitions: Iterable[Definition]) -> None:
-    rules = session.kernel.rules
-    warnings = rules.reader.warnings = []
-    session.is_checked = False
-    for definition in definitions:
-        name, place = definition.name, definition.place
-        old = rules.by_name.get(name)
-        # Reading a file again is no mistake, but one file that defines a name twice is.
-        if old and old.place and place and old.place.source is place.source:
-            warnings.append(
-                RuleError(f"{name} replaces the rule of that name at {old.place}", place)
-            )
-        twin = rules.add(definition)
-        if session.open_files:
-            session.sourced += [name] * (twin is None)
-            session.replaced += [name] * (old is not None)
-        if twin:
-            warnings.append(RuleError(f"{name} is ignored, as a duplicate of {twin.name}", place))
-        elif loose := rules.by_name[name].plan.unlinked:
-            hint = f"It is tried on every identifier. If it is a state, write (state {loose} ...)."
-            warnings.append(RuleError(f"nothing links {loose} to a state in {name}", place, hint))
-            session.kernel.updater.take_census()
-    for warning in warnings[:_MOST_WARNINGS]:
-        session.console.warned(f"warning: {warning}")
-    if len(warnings) > _MOST_WARNINGS:
-        session.console.warned(f"warning: and {len(warnings) - _MOST_WARNINGS} more like these")
+    add_rules(session, _body(arguments), True)
 
 
 def find_rule(session: Session, name: Word) -> Production:

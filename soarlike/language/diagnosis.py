@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from soarlike.errors import RuleError
-from soarlike.language.grammar import Mismatch
 from soarlike.language.lexer import ARROW, STRING, Token
 from soarlike.language.recursion import make_room
 from soarlike.language.script import NEXT_RULE
+from soarlike.language.tree import Mismatch
 
-MAX_NESTING = 50
+MAX_NESTING: Final = 50
 
-_CLOSERS = {"(": ")", "{": "}"}
+_CLOSERS: Final = {"(": ")", "{": "}"}
 _FORM = "A rule reads: sp {name (state <s> ^attribute value) --> (<s> ^attribute value)}"
 _HINTS = {
     "^attribute or )": "A condition reads (<id> ^attribute value), with ^ before each attribute.",
@@ -55,10 +56,11 @@ _SLIPS = [
 def check_brackets(tokens: list[Token]) -> None:
     """Refuse brackets that do not pair up on each side of the arrow, or that nest too deeply."""
     opened: list[Token] = []
+    deepest = 0
     for token in tokens:
         if token.kind in _CLOSERS:
             opened.append(token)
-            make_room(50 * len(opened))  # for the grammar
+            deepest = max(deepest, len(opened))
             if len(opened) > MAX_NESTING:
                 hint = f"The limit is {MAX_NESTING} levels. Split the rule."
                 raise RuleError("brackets nest too deeply", token.place, hint)
@@ -75,6 +77,7 @@ def check_brackets(tokens: list[Token]) -> None:
             opened[-1].place,
             f"Add the matching {_CLOSERS[opened[-1].kind]}.",
         )
+    make_room(50 * deepest)  # for the grammar
 
 
 def stray(token: Token) -> RuleError:

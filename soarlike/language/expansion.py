@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Final, final
+
 from soarlike.errors import RuleError, did_you_mean
-from soarlike.language import grammar
+from soarlike.language import tree
 from soarlike.language.lexer import DOCUMENTATION, VARIABLE, Token
 from soarlike.language.rules import (
     OPERATOR,
@@ -24,21 +26,22 @@ from soarlike.language.rules import (
     is_impasse,
 )
 
-FLAGS = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", *PARTS)
+FLAGS: Final = (":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", *PARTS)
 
 # Of the flags in one group, the last that is written holds.
-_RIVALS = ((":o-support", ":i-support"), (":default", ":chunk", ":template"), PARTS)
+_RIVALS: Final = ((":o-support", ":i-support"), (":default", ":chunk", ":template"), PARTS)
 
 
+@final
 class Expansion:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = tokens
-        self._names = {token.text for token in tokens}
+        self._names = {token.text for token in tokens if token.kind == VARIABLE}
         self._invented = 0
         self.warnings: list[RuleError] = []
 
-    def rule(self, tree: grammar.RuleNode) -> Rule:
-        header = [self._tokens[index] for index in tree.header[1:]]
+    def rule(self, node: tree.RuleNode) -> Rule:
+        header = [self._tokens[index] for index in node.header[1:]]
         documentation = [str(token.value) for token in header if token.kind == DOCUMENTATION]
         for token in header:
             if token.kind != DOCUMENTATION and token.text not in FLAGS:
@@ -50,9 +53,9 @@ class Expansion:
             for flag in overruled:
                 flags.remove(flag)
         return Rule(
-            _by_subject([it for group in tree.conditions for it in self._group(group)]),
-            tuple(it for action in tree.actions for it in self._action(action)),
-            tuple(flag for flag in FLAGS if flag in flags),
+            _by_subject([it for group in node.conditions for it in self._group(group)]),
+            tuple([it for action in node.actions for it in self._action(action)]),
+            tuple([flag for flag in FLAGS if flag in flags]),
             "\n".join(documentation),
         )
 
@@ -72,26 +75,26 @@ class Expansion:
             name = f"<{letter}*{self._invented}>"
         return Variable(name, token)
 
-    def _tests(self, node: grammar.TestNode) -> tuple[Test, ...]:
+    def _tests(self, node: tree.TestNode) -> tuple[Test, ...]:
         tests = []
         for part in node.parts:
             first = self._tokens[part[0]]
             if first.kind in "r<>=[p":
-                tests.append(Test(first.text, tuple(map(self._term, part[1:]))))
+                tests.append(Test(first.text, tuple([self._term(it) for it in part[1:]])))
             else:
                 tests.append(Test("=", (self._term(part[0]),)))
         return tuple(tests)
 
-    def _group(self, node: grammar.GroupNode) -> list[Condition]:
+    def _group(self, node: tree.GroupNode) -> list[Condition]:
         conditions: list[Condition] = []
         for member in node.members:
-            if isinstance(member, grammar.GroupNode):
+            if isinstance(member, tree.GroupNode):
                 conditions += self._group(member)
             else:
                 conditions += self._pattern(member)[1]
         return [Negation(_by_subject(conditions))] if node.negated else conditions
 
-    def _pattern(self, node: grammar.PatternNode) -> tuple[Variable, list[Condition]]:
+    def _pattern(self, node: tree.PatternNode) -> tuple[Variable, list[Condition]]:
         tests = self._tests(node.subject) if node.subject else ()
         for term in equated(tests):
             if isinstance(term, Constant) and term.token:
@@ -102,7 +105,7 @@ class Expansion:
                 )
         named = [term for term in equated(tests) if isinstance(term, Variable)]
         subject = named[0] if named else self._invent(node.start)
-        tests = tuple(test for test in tests if test != Test("=", (subject,)))
+        tests = tuple([it for it in tests if it.relation != "=" or it.operands[0] != subject])
 
         conditions: list[Condition] = [IsState(subject)] if node.is_state else []
         if node.is_state and (word := self._tokens[node.start + 1]).text == "impasse":
@@ -116,7 +119,7 @@ class Expansion:
         return subject, conditions
 
     def _attribute(
-        self, subject: Variable, subject_tests: tuple[Test, ...], node: grammar.AttributeNode
+        self, subject: Variable, subject_tests: tuple[Test, ...], node: tree.AttributeNode
     ) -> list[Condition]:
         conditions: list[Condition] = []
         for step in node.path[:-1]:
@@ -130,7 +133,7 @@ class Expansion:
             attribute += (Test("=", (self._invent(node.path[-1].parts[0][0]),)),)
         for test, acceptable in node.values:
             below: list[Condition] = []
-            if isinstance(test, grammar.PatternNode):
+            if isinstance(test, tree.PatternNode):
                 link, below = self._pattern(test)
                 value: tuple[Test, ...] = (Test("=", (link,)),)
             else:
@@ -140,15 +143,15 @@ class Expansion:
             conditions.append(Element(subject, subject_tests, attribute, (), False))
         return [Negation(_by_subject(conditions))] if node.negated else conditions
 
-    def _expression(self, node: int | grammar.CallNode) -> Expression:
+    def _expression(self, node: int | tree.CallNode) -> Expression:
         return self._term(node) if isinstance(node, int) else self._call(node)
 
-    def _call(self, node: grammar.CallNode) -> Call:
+    def _call(self, node: tree.CallNode) -> Call:
         token = self._tokens[node.name]
-        return Call(str(token.value), tuple(map(self._expression, node.arguments)), token)
+        return Call(str(token.value), tuple([self._expression(it) for it in node.arguments]), token)
 
-    def _action(self, node: grammar.MakeNode | grammar.CallNode) -> list[Action]:
-        if isinstance(node, grammar.CallNode):
+    def _action(self, node: tree.MakeNode | tree.CallNode) -> list[Action]:
+        if isinstance(node, tree.CallNode):
             return [self._call(node)]
         token = self._tokens[node.subject]
         actions: list[Action] = []
@@ -163,7 +166,7 @@ class Expansion:
         return actions
 
     def _preferences(
-        self, subject: Variable, attribute: Expression, node: grammar.MadeNode
+        self, subject: Variable, attribute: Expression, node: tree.MadeNode
     ) -> list[Make]:
         value = self._expression(node.value)
         makes = [
@@ -209,4 +212,4 @@ def _by_subject(conditions: list[Condition]) -> tuple[Condition, ...]:
             group.append(condition)
         elif condition not in group:
             group.insert(0, condition)
-    return tuple(condition for group in groups.values() for condition in group)
+    return tuple([condition for group in groups.values() for condition in group])

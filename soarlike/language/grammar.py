@@ -1,89 +1,38 @@
 """The grammar of a rule, over the kinds of its tokens.
 
 A position in the string of kinds is the index of a token, so the tree holds indices and serves
-every rule whose tokens are of the same kinds. The kinds are listed in `lexer`.
+all tokens of the same kinds. The kinds are listed in `lexer`.
 """
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
 
 import pyparsing as pp
 
-
-class TestNode(NamedTuple):
-    """Each simple test of a conjunction, as the indices of its tokens."""
-
-    parts: list[list[int]]
-
-
-class ValueNode(NamedTuple):
-    test: TestNode | PatternNode
-    acceptable: bool
-
-
-class AttributeNode(NamedTuple):
-    negated: bool
-    path: list[TestNode]
-    values: list[ValueNode]
+from soarlike.language.tree import (
+    AttributeNode,
+    AugmentationNode,
+    CallNode,
+    GroupNode,
+    MadeNode,
+    MakeNode,
+    Mismatch,
+    PatternNode,
+    PreferenceNode,
+    RuleNode,
+    TestNode,
+    ValueNode,
+)
 
 
-class PatternNode(NamedTuple):
-    start: int
-    is_state: bool
-    subject: TestNode | None
-    attributes: list[AttributeNode]
-
-
-class GroupNode(NamedTuple):
-    negated: bool
-    members: list[PatternNode | GroupNode]
-
-
-class CallNode(NamedTuple):
-    name: int
-    arguments: list[int | CallNode]
-
-
-class PreferenceNode(NamedTuple):
-    mark: int
-    referent: int | CallNode | None
-
-
-class MadeNode(NamedTuple):
-    value: int | CallNode
-    preferences: list[PreferenceNode]
-
-
-class AugmentationNode(NamedTuple):
-    path: list[int | CallNode]
-    values: list[MadeNode]
-
-
-class MakeNode(NamedTuple):
-    subject: int
-    augmentations: list[AugmentationNode]
-
-
-class RuleNode(NamedTuple):
-    header: list[int]
-    conditions: list[GroupNode]
-    actions: list[MakeNode | CallNode]
-
-
-class Mismatch(NamedTuple):
-    position: int
-    expected: str
-
-
-def parse(kinds: str) -> RuleNode | Mismatch:
+def parse(phrase: str, kinds: str) -> object:
+    """The tree of a rule or of one of its phrases, or else a `Mismatch`."""
     try:
-        tree: RuleNode = _rule().parse_string(kinds)[0]
+        return _phrases()[phrase].parse_string(kinds)[0]
     except pp.ParseBaseException as error:
         return Mismatch(error.loc, error.msg.removeprefix("Expected "))
-    return tree
 
 
 def _token(kinds: str, name: str = "") -> pp.ParserElement:
@@ -114,7 +63,7 @@ def _node(make: Callable[..., object], element: pp.ParserElement) -> pp.ParserEl
 _CONSTANT = "cnsf"
 
 
-def _conditions() -> pp.ParserElement:
+def _condition_and_attribute() -> tuple[pp.ParserElement, pp.ParserElement]:
     operand = _token(_CONSTANT + "v", "a constant or a variable")
     choices = _token("[") - _token(_CONSTANT)[...] - _mark("]", "a constant or >>")
     simple = _list(operand | _token("r<>=") - operand | choices | _token("p")).set_name("a test")
@@ -138,10 +87,10 @@ def _conditions() -> pp.ParserElement:
     condition.set_name("a condition")
     group = _mark("{") - condition - condition[...] - _mark("}", "a condition or }")
     condition <<= _node(GroupNode, _whether("-") + _list((pattern | group).set_name("a condition")))
-    return _list(condition + condition[...])
+    return condition, attribute
 
 
-def _actions() -> pp.ParserElement:
+def _action_and_augmentation() -> tuple[pp.ParserElement, pp.ParserElement]:
     call = pp.Forward()
     value = (_token(_CONSTANT + "v") | call).set_name("a value")
     name = _token("c+-r", "a variable or the name of a function")
@@ -162,13 +111,22 @@ def _actions() -> pp.ParserElement:
         - _list(augmentation + augmentation[...])
         - _mark(")", "a value, a preference, ^attribute or )"),
     )
-    return _list((make | call)[...])
+    return make | call, augmentation
 
 
 @functools.cache
-def _rule() -> pp.ParserElement:
+def _phrases() -> dict[str, pp.ParserElement]:
     header = _list(_token("csf", "the name of the rule") + _token("df")[...])
+    condition, attribute = _condition_and_attribute()
+    action, augmentation = _action_and_augmentation()
+    left = _list(condition + condition[...]) + _mark("A", "a condition or -->")
+    phrases = {
+        "rule": _node(RuleNode, header + left + _list(action[...])),
+        "header": header,
+        "condition": condition,
+        "attribute": attribute,
+        "action": action,
+        "augmentation": augmentation,
+    }
     end = pp.StringEnd().set_name("an action or the end of the rule")
-    return _node(
-        RuleNode, header + _conditions() + _mark("A", "a condition or -->") + _actions() + end
-    )
+    return {name: it + end for name, it in phrases.items()}

@@ -1,7 +1,7 @@
 """The tokens of a rule, and the spelling of constants.
 
 Each token has a one-character kind, so the kinds of a rule form a short string. The grammar reads
-that string, and rules with the same string share one parse.
+that string, so phrases that differ only in their words share one parse.
 """
 
 from __future__ import annotations
@@ -47,6 +47,8 @@ _TOKEN: Final = re.compile(
     rf"(?:[{SPACE};]++|\#[^\n]*+|\\\r?\n)*+({_LETTER}++|{BARS}|{QUOTES}|!@|.|$)", re.S
 )
 _WORD: Final = re.compile(rf"{_LETTER}+")
+# No dot in such a word joins attributes, unless it comes where an attribute does.
+_LONE: Final = re.compile(rf"(?![.<>]){_LETTER}++|{BARS}", re.S)
 _INTEGER: Final = re.compile(r"[+-]?[0-9]+")
 _FLOAT: Final = re.compile(r"[+-]?(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # In a path, two whole numbers with a dot between them are one float, as in Soar.
@@ -75,10 +77,10 @@ class Token:
 def tokenize(source: Source, start: int, end: int) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(source.text, start, end):
-        text = found[1]
+        text: str = found[1]
         if not text:
             break
-        stop = found.end()
+        stop: int = found.end()
         begin = stop - len(text)
         if "." in text and len(text) > 1 and _is_path(text, tokens, begin):
             for part in _STEP.findall(text):
@@ -87,6 +89,19 @@ def tokenize(source: Source, start: int, end: int) -> list[Token]:
         else:
             tokens.append(_token(text, source, begin, stop))
     return tokens
+
+
+def lone_constant(word: str, source: Source, start: int) -> Token | None:
+    """The token that a word makes as a value with spaces around it, if that is one constant."""
+    if not _LONE.fullmatch(word):
+        return None
+    token = _token(word, source, start, start + len(word))
+    return token if token.kind in (STRING, NUMBER, STATE, FLAG) else None
+
+
+def name_of(token: Token) -> str:
+    """The name of the rule that starts with this token."""
+    return str(token.value) if token.text[0] == "|" else token.text
 
 
 def _is_path(word: str, before: list[Token], start: int) -> bool:
@@ -123,9 +138,9 @@ def _token(text: str, source: Source, start: int, end: int) -> Token:
             hint = f"Numbers lie within ±{LARGEST:g}."
             raise RuleError("this number is too large", Place(source, start, end), hint)
         kind, value = NUMBER, number
-    elif _WORD.match(text):
+    elif first.isalnum() or _WORD.match(text):
         kind = FLAG if first == ":" else STRING
-        if LIKE_AN_IDENTIFIER.fullmatch(text):
+        if text[1:2].isdigit() and LIKE_AN_IDENTIFIER.fullmatch(text):
             # As in Soar, where b1, B1 and b01 all read as |B1|.
             value = first.upper() + (text[1:].lstrip("0") or "0")
     elif text in '|"“':
@@ -138,9 +153,13 @@ def _token(text: str, source: Source, start: int, end: int) -> Token:
 
 def read_number(text: str) -> int | float | None:
     """The number that a word spells. As in Soar, a float needs its point: 1e5 is a word."""
+    if text[:1] not in "+-.0123456789":
+        return None
+    if "." in text:
+        return float(text) if _FLOAT.fullmatch(text) else None
     if _INTEGER.fullmatch(text):
         return int(text) if len(text) < 400 else math.inf
-    return float(text) if _FLOAT.fullmatch(text) else None
+    return None
 
 
 def spell(value: Value) -> str:

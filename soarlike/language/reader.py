@@ -1,32 +1,50 @@
-"""Reads rules from tokens, parsing each shape only once."""
+"""Reads rules from tokens, working out each shape only once."""
 
 from __future__ import annotations
 
 from typing import Final, final
 
 from soarlike.errors import Place, RuleError
-from soarlike.language import diagnosis, grammar
+from soarlike.language import diagnosis, phrases
 from soarlike.language.binding import check_bindings
 from soarlike.language.expansion import Expansion
-from soarlike.language.lexer import STRAY, Token
+from soarlike.language.lexer import STRAY, Token, name_of, tokenize
 from soarlike.language.rules import PARTS, Definition, Negation, Rule, Shape, blank_out, elements
+from soarlike.language.script import Word
+from soarlike.language.stencils import Stencils
+from soarlike.language.tree import Mismatch, RuleNode
 
 MAX_CONDITIONS: Final = 250
 
 
 @final
-class _Layout:
-    """What rules with the same kinds of tokens share: the parse, and which tokens fill blanks."""
+class _Form:
+    """The shape of some rules, and the tokens that fill its blanks."""
 
-    def __init__(self, tree: grammar.RuleNode, tokens: list[Token]) -> None:
-        self.tree = tree
-        blanks = _blanks(Expansion(tokens).rule(tree), tokens)
-        self.words = [
+    def __init__(self, shape: Shape, blanks: list[int]) -> None:
+        self.shape = shape
+        self.blanks = blanks
+        self.uses = 0
+
+    def definition(self, tokens: list[Token], place: Place, suffix: str) -> Definition:
+        constants = [tokens[index].value for index in self.blanks]
+        return Definition(name_of(tokens[0]) + suffix, self.shape, constants, place)
+
+
+@final
+class _Layout:
+    """Rules with the same kinds of tokens, by those of their words that fill no blank."""
+
+    def __init__(self, tokens: list[Token], blanks: list[int]) -> None:
+        self.forms: dict[tuple[str, ...], _Form] = {}
+        self._fixed = [
             index
             for index, token in enumerate(tokens)
             if index and token.kind.isalpha() and index not in blanks
         ]
-        self.shapes: dict[tuple[str, ...], tuple[Shape, list[int]]] = {}
+
+    def words(self, tokens: list[Token]) -> tuple[str, ...]:
+        return tuple([tokens[index].text for index in self._fixed])
 
 
 @final
@@ -36,32 +54,46 @@ class Reader:
         self.warnings: list[RuleError] = []
         self._layouts: dict[str, _Layout] = {}
         self._shapes: dict[Rule, Shape] = {}
+        self._stencils = Stencils()
 
     def read(self, tokens: list[Token], place: Place, suffix: str = "") -> Definition:
         """Read the rule that stands at `place`, and add `suffix` to its name."""
-        kinds = "".join([token.kind for token in tokens])
+        kinds = _kinds(tokens)
         if STRAY in kinds:
             self.warnings.append(diagnosis.stray(tokens[kinds.index(STRAY)]))
             return self.read([token for token in tokens if token.kind != STRAY], place, suffix)
-        layout = self._layouts.get(kinds)
-        if layout is None:
-            layout = self._layouts[kinds] = _Layout(_parse(kinds, tokens, place), tokens)
-        words = tuple([tokens[index].text for index in layout.words])
-        if words not in layout.shapes:
-            expansion = Expansion(tokens)
-            rule = expansion.rule(layout.tree)
-            _check(rule, place)
-            self.warnings += expansion.warnings + diagnosis.swallowed_rules(tokens)
-            layout.shapes[words] = self.define("", rule, place).shape, _blanks(rule, tokens)
-        shape, blanks = layout.shapes[words]
-        name = tokens[0].text if tokens[0].text[0] != "|" else str(tokens[0].value)
-        return Definition(name + suffix, shape, [tokens[index].value for index in blanks], place)
+        return self._form(kinds, tokens, place).definition(tokens, place, suffix)
 
-    def tree(self, tokens: list[Token]) -> grammar.RuleNode:
-        """The parse of a rule that has been read without a fault, by this reader or another."""
-        kinds = "".join([token.kind for token in tokens])
+    def read_text(self, body: Word) -> Definition:
+        """Read a rule as `read` does its tokens. One that fits a stencil needs none."""
+        place = body.place
+        if (known := self._stencils.read(body.source, body.start, body.end, place)) is not None:
+            return known
+        tokens = tokenize(body.source, body.start, body.end)
+        kinds = _kinds(tokens)
+        if STRAY in kinds:
+            return self.read(tokens, place)
+        form = self._form(kinds, tokens, place)
+        form.uses += 1
+        if form.uses > 1:
+            self._stencils.cut(tokens, form.blanks, form.shape, place)
+        return form.definition(tokens, place, "")
+
+    def _form(self, kinds: str, tokens: list[Token], place: Place) -> _Form:
         layout = self._layouts.get(kinds)
-        return layout.tree if layout else _parse(kinds, tokens, tokens[0].place)
+        if layout is not None and (form := layout.forms.get(layout.words(tokens))) is not None:
+            return form
+        expansion = Expansion(tokens)
+        rule = expansion.rule(_parse(kinds, tokens, place))
+        _check(rule, place)
+        self.warnings += expansion.warnings + diagnosis.swallowed_rules(tokens)
+        blanked, taken = blank_out(rule)
+        position: dict[Token | None, int] = {token: index for index, token in enumerate(tokens)}
+        form = _Form(self.shape(blanked), [position[constant.token] for constant in taken])
+        if layout is None:
+            layout = self._layouts[kinds] = _Layout(tokens, form.blanks)
+        layout.forms[layout.words(tokens)] = form
+        return form
 
     def define(self, name: str, rule: Rule, place: Place | None) -> Definition:
         """Split a whole rule into its shape and its constants."""
@@ -75,17 +107,21 @@ class Reader:
         return shape
 
 
-def _blanks(rule: Rule, tokens: list[Token]) -> list[int]:
-    position: dict[Token | None, int] = {token: index for index, token in enumerate(tokens)}
-    return [position[constant.token] for constant in blank_out(rule)[1]]
+def as_written(tokens: list[Token]) -> Rule:
+    """A rule that has been read without a fault, with each term's own token."""
+    return Expansion(tokens).rule(_parse(_kinds(tokens), tokens, tokens[0].place))
 
 
-def _parse(kinds: str, tokens: list[Token], place: Place) -> grammar.RuleNode:
+def _kinds(tokens: list[Token]) -> str:
+    return "".join([token.kind for token in tokens])
+
+
+def _parse(kinds: str, tokens: list[Token], place: Place) -> RuleNode:
     if not tokens:
         raise RuleError("the rule is empty", place, "Give a name, conditions, --> and actions.")
     diagnosis.check_brackets(tokens)
-    tree = grammar.parse(kinds)
-    if isinstance(tree, grammar.Mismatch):
+    tree = phrases.parse(kinds)
+    if isinstance(tree, Mismatch):
         raise diagnosis.explain(tree, tokens)
     return tree
 

@@ -17,8 +17,8 @@ QUOTES: Final = r'"(?:\\.|[^"\\])*+"|“[^”]*+”'
 SPACE: Final = r"\s\u200b\ufeff\x1a"
 
 _PIECE: Final = re.compile(
-    rf"(?P<end>[\n;])|(?:\\\n|[{SPACE}])|\#[^\n]*"
-    rf'|(?P<quoted>{QUOTES})|(?P<brace>\{{)|(?P<bare>(?:{BARS}|[^{SPACE};{{"])+)|(?P<open>")',
+    rf"(?:\\\n|(?!\n)[{SPACE}]|\#[^\n]*+)*+(?:(?P<end>[\n;]++)"
+    rf'|(?P<quoted>{QUOTES})|(?P<brace>\{{)|(?P<bare>(?:{BARS}|[^{SPACE};{{"])+)|(?P<open>"))',
     re.S,
 )
 _NEXT_BRACE: Final = re.compile(rf'(?:[^{{}}|"\#]++|\#[^\n]*+|{BARS}|{QUOTES})*+(.?)', re.S)
@@ -53,8 +53,8 @@ def commands(source: Source) -> Iterator[list[Word] | RuleError]:
     words: list[Word] = []
     position = 0
     while piece := _PIECE.match(text, position):
-        start, position = piece.span()
-        kind = piece.lastgroup
+        kind = piece.lastgroup or ""
+        start, position = piece.span(kind)
         if kind == "end" and words:
             yield words
             words = []
@@ -100,8 +100,8 @@ def _follow_braces(text: str, start: int, is_rule: bool) -> tuple[int, int]:
     It stops at its closing brace, at a bar or quote that has no partner, at the end of the text
     or, if it is a rule, at the brace of the next rule.
     """
-    depth = 0
-    position = start
+    depth = 1 if text[start] == "{" else 0
+    position = start + depth
     while found := _NEXT_BRACE.match(text, position):
         mark = found[1]
         if mark == "{" and depth and is_rule:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.interpreter import execute
-from soarlike.commands.loading import read_rules
+from soarlike.commands.loading import first_rule
 from soarlike.commands.session import Session
 from soarlike.errors import ManyErrors, RuleError, Source
 from soarlike.kernel.cycle import Kernel
@@ -60,7 +60,7 @@ def _read(source: Source) -> list[list[Word]]:
             if isinstance(words, RuleError):
                 raise words
             if _is_rule(words):
-                next(read_rules(session, Arguments(words), words[0].text == "gp"))
+                first_rule(session, Arguments(words), words[0].text == "gp")
             found.append(words)
         except RuleError as error:
             errors.append(error)

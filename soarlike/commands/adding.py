@@ -1,0 +1,63 @@
+"""Reads the rules of an `sp` or a `gp`, adds them, and warns of what is doubtful."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from soarlike.commands.session import Session
+from soarlike.errors import CommandError, RuleError
+from soarlike.kernel import signals
+from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.rulebase import RuleBase
+from soarlike.language.generator import Pattern
+from soarlike.language.rules import Definition
+from soarlike.language.script import Word
+
+_MOST_WARNINGS: Final = 5
+
+
+def read_pattern(kernel: Kernel, body: Word) -> Iterator[Definition]:
+    pattern, most, place = Pattern(body), kernel.limits.max_gp.value, body.place
+    if pattern.size > most:
+        hint = f"Raise the limit before it, with `soar max-gp {pattern.size}`."
+        raise CommandError(f"this gp makes {pattern.size} rules, more than {most}", place, hint)
+    for number, tokens in enumerate(pattern.rules(), 1):
+        signals.poll()
+        yield kernel.rules.reader.read(tokens, place, f"*{number}")
+
+
+def add_rules(session: Session, body: Word, is_pattern: bool) -> None:
+    kernel: Kernel = session.kernel
+    reader = kernel.rules.reader
+    warnings = reader.warnings = []
+    session.is_checked = False
+    if is_pattern:
+        for definition in read_pattern(kernel, body):
+            _add(session, kernel.rules, definition)
+    else:
+        _add(session, kernel.rules, reader.read_text(body))
+    for warning in warnings[:_MOST_WARNINGS]:
+        session.console.warned(f"warning: {warning}")
+    if len(warnings) > _MOST_WARNINGS:
+        session.console.warned(f"warning: and {len(warnings) - _MOST_WARNINGS} more like these")
+
+
+def _add(session: Session, rules: RuleBase, definition: Definition) -> None:
+    name, place, warnings = definition.name, definition.place, rules.reader.warnings
+    old = rules.by_name.get(name)
+    # Reading a file again is no mistake, but one file that defines a name twice is.
+    if old and old.place and place and old.place.source is place.source:
+        warnings.append(RuleError(f"{name} replaces the rule of that name at {old.place}", place))
+    twin = rules.add(definition)
+    if session.open_files:
+        if twin is None:
+            session.sourced.append(name)
+        if old is not None:
+            session.replaced.append(name)
+    if twin:
+        warnings.append(RuleError(f"{name} is ignored, as a duplicate of {twin.name}", place))
+    elif loose := rules.by_name[name].plan.unlinked:
+        hint = f"It is tried on every identifier. If it is a state, write (state {loose} ...)."
+        warnings.append(RuleError(f"nothing links {loose} to a state in {name}", place, hint))
+        session.kernel.updater.take_census()
