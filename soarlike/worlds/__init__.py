@@ -9,7 +9,7 @@ import gymnasium
 
 from soarlike.worlds.coding import Bins, Tiles
 from soarlike.worlds.gifts import GiftsEnv
-from soarlike.worlds.taxi import TaxiEnv
+from soarlike.worlds.taxi import FickleTaxiEnv, TaxiEnv
 
 __all__ = ["BUNDLED", "Bins", "Tiles"]
 
@@ -17,6 +17,7 @@ BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType
     {
         "taxi": partial(TaxiEnv, finite_fuel=True),
         "taxi-infinite": partial(TaxiEnv, finite_fuel=False),
+        "taxi-fickle": FickleTaxiEnv,
         "gifts": GiftsEnv,
     }
 )

@@ -6,7 +6,9 @@ import pytest
 from soarlike.worlds import BUNDLED
 
 
-@pytest.mark.parametrize(("name", "starts"), [("taxi", 3200), ("taxi-infinite", 400)])
+@pytest.mark.parametrize(
+    ("name", "starts"), [("taxi", 3200), ("taxi-infinite", 400), ("taxi-fickle", 400)]
+)
 def test_a_bundled_world_is_made_by_name(name, starts):
     env = BUNDLED[name](render_mode="ansi")
     env.reset(seed=0)

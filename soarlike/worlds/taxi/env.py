@@ -1,7 +1,7 @@
 """The taxi behind Gymnasium's interface: episodes, observations and checks on the caller."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, ClassVar, Final, SupportsIndex
@@ -30,11 +30,11 @@ _PASSENGER_INDEX: Final = {word: index for index, word in enumerate(rules.PASSEN
 _DESTINATION_INDEX: Final = {word: index for index, word in enumerate(rules.DESTINATIONS)}
 
 
-class TaxiEnv(gymnasium.Env[Observation, int]):
-    """A taxi on a 5x5 grid that must deliver a passenger before its fuel runs out.
+class BaseTaxi(gymnasium.Env[Observation, int]):
+    """A taxi on a 5x5 grid that must deliver a passenger.
 
     Observations and actions are indices. `observation_labels` and `action_labels` give their
-    words. With ``finite_fuel=False`` the tank stays full.
+    words.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012 (Gymnasium does not declare it a ClassVar)
@@ -51,8 +51,10 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
         }
     )
 
-    def __init__(self, *, finite_fuel: bool = True, render_mode: str | None = None) -> None:
-        modes = self.metadata["render_modes"]
+    _transition: Callable[..., tuple[rules.Fields, int, int]] = staticmethod(transition)
+
+    def __init__(self, name: str, finite_fuel: bool, arguments: dict[str, Any]) -> None:
+        modes, render_mode = self.metadata["render_modes"], arguments["render_mode"]
         if render_mode is not None and render_mode not in modes:
             raise ValueError(f"render_mode must be None or one of {modes}; got {render_mode!r}")
         self.finite_fuel: Final = finite_fuel
@@ -67,9 +69,7 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
         self.action_space: spaces.Space[Any] = spaces.Discrete(_ACTION_COUNT)
         # A spec lets Gymnasium's checker and wrappers make copies without the global registry.
         self.spec = EnvSpec(
-            id="soarlike/Taxi" if finite_fuel else "soarlike/TaxiInfinite",
-            entry_point="soarlike.worlds.taxi:TaxiEnv",
-            kwargs={"finite_fuel": finite_fuel, "render_mode": render_mode},
+            name, f"{type(self).__module__}:{type(self).__name__}", kwargs=arguments
         )
 
         self._state: rules.Fields | None = None
@@ -79,14 +79,6 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
     def starts(self) -> Sequence[Start]:
         """Return every start that `reset` draws from, always in the same order."""
         return rules.starts(self.finite_fuel)
-
-    def optimum(self) -> float:
-        """Return the best possible score: the mean over starts of reward per step."""
-        return solve(self.finite_fuel).score
-
-    def optimum_from(self, start: Start) -> float | None:
-        """Return the best reward per step from one start, or None if it allows no delivery."""
-        return solve(self.finite_fuel).score_from(start)
 
     def atlas(self) -> Atlas:
         """Return the maps on which to draw a policy: one journey, before and after the pickup."""
@@ -138,7 +130,7 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
         if type(action) is not int or not 0 <= action < _ACTION_COUNT:
             action = _checked_action(action)
 
-        state, reward, status = transition(state, action, self.finite_fuel)
+        state, reward, status = self._transition(state, action, self.finite_fuel)
         self._steps += 1
         terminated = status != RUNNING
         truncated = self._steps == STEP_LIMIT and not terminated
@@ -171,6 +163,30 @@ class TaxiEnv(gymnasium.Env[Observation, int]):
             if name != "start":
                 raise ValueError(f"unknown option {name!r}: the only option of reset() is 'start'")
         return rules.checked(options["start"], self.finite_fuel)
+
+
+class TaxiEnv(BaseTaxi):
+    """The taxi that must deliver before its fuel runs out.
+
+    With ``finite_fuel=False`` the tank stays full.
+    """
+
+    def __init__(self, *, finite_fuel: bool = True, render_mode: str | None = None) -> None:
+        name = "soarlike/Taxi" if finite_fuel else "soarlike/TaxiInfinite"
+        arguments = {"finite_fuel": finite_fuel, "render_mode": render_mode}
+        super().__init__(name, finite_fuel, arguments)
+
+    def optimum(self) -> float:
+        """Return the best possible score: the mean over starts of reward per step."""
+        return solve(self.finite_fuel).score
+
+    def optimum_from(self, start: Start) -> float | None:
+        """Return the best reward per step from one start, or None if it allows no delivery."""
+        return solve(self.finite_fuel).score_from(start)
+
+    def optimal_return(self) -> float:
+        """Return the best mean return of an episode."""
+        return solve(self.finite_fuel).mean_return
 
 
 def _checked_action(action: SupportsIndex) -> int:

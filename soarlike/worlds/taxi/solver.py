@@ -23,6 +23,7 @@ class Solution:
 
     finite_fuel: bool
     score: float
+    mean_return: float
     mean_steps: float
     longest: int
     _distances: Mapping[Fields, int] = field(repr=False, compare=False)
@@ -64,6 +65,7 @@ def _solve(finite_fuel: bool) -> Solution:
     return Solution(
         finite_fuel=finite_fuel,
         score=fmean(_delivery_reward(steps) / steps for steps in lengths),
+        mean_return=fmean(map(_delivery_reward, lengths)),
         mean_steps=fmean(lengths),
         longest=max(lengths),
         _distances=distances,
