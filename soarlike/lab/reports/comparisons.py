@@ -25,7 +25,8 @@ def score_plot(findings: Sequence[Finding], summary: Mapping[str, Any]) -> Figur
     panels = figure.subplots(1, min(2, len(findings)), sharey=True, squeeze=False)[0]
     scores, differences = panels[0], panels[-1]
     unit = summary["scoring"]["unit"]
-    for row, (finding, arm) in enumerate(zip(findings, summary["arms"].values(), strict=True)):
+    for row, finding in enumerate(findings):
+        arm = summary["arms"][finding.plan.arm.name]
         values = list(finding.best.measure("score").values())
         spread = row + np.linspace(-0.3, 0.3, len(values) + 2)[1:-1]
         scores.scatter(values, spread, s=14, color=colour(row), alpha=0.45, lw=0)
@@ -38,14 +39,15 @@ def score_plot(findings: Sequence[Finding], summary: Mapping[str, Any]) -> Figur
     scores.set(ylim=(len(findings) - 0.5, -0.5), xlabel=unit)
     scores.set_title("Each run, and the mean")
     if differences is not scores:
-        baseline = summary["arms"][summary["baseline"]]["label"]
+        baseline = summary["arms"][arm["baseline"]]["label"]
         differences.axvline(0, color=INK, lw=1)
         differences.set(title=wrapped(f"Difference from {baseline}", 44), xlabel=unit)
     for axes in panels:
         axes.grid(False, axis="y")
         axes.tick_params(left=False)
         axes.xaxis.set_major_locator(MaxNLocator(5))
-    return titled(figure, "Final scores, with 95% confidence intervals")
+    title = "Final scores, with 95% confidence intervals"
+    return titled(figure, f"{arm['group']}. {title}" if arm["group"] else title)
 
 
 def _interval(axes: Axes, row: int, estimate: Estimate | None) -> None:

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from soarlike.lab.reports.drawing import DASHES, INK, WIDTH, colour, line_style, titled, wrapped
-from soarlike.lab.reports.findings import Curves, Finding
+from soarlike.lab.reports.findings import Array, Curves, Finding
 
 _BARS = 10
 
@@ -43,6 +43,8 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int, unit: st
             if axes is panels[0]:  # enlarged, the bars would fill the panel
                 _range_bars(axes, curves, index, (place + 1) / len(drawn))
             line = _learning_curve(axes, curves, index)
+            if any(_coincide(means[place], it, span) for it in means[:place]):
+                line.set_linestyle(DASHES[-1])  # so that the one below shows through
             legend.append((line, wrapped(finding.label, 36)))
         for world, optimum in known.items():
             line = axes.axhline(optimum, color=INK, linestyle="--", lw=1)
@@ -58,6 +60,10 @@ def learning_plot(findings: Sequence[Finding], title: str, window: int, unit: st
     _episode_axis(panels[-1])
     figure.legend(*zip(*legend, strict=True), loc="outside lower center", ncols=3)
     return titled(figure, title)
+
+
+def _coincide(one: Array, other: Array, span: float) -> bool:
+    return one.shape == other.shape and bool(np.abs(one - other).max() <= span / 1000)
 
 
 def _range_bars(axes: Axes, curves: Curves, index: int, stagger: float) -> None:

@@ -28,7 +28,7 @@ _LIBRARIES = ("gymnasium", "joblib", "matplotlib", "numpy", "scipy")
 
 
 def summarize(design: Design, findings: Sequence[Finding], window: int) -> dict[str, Any]:
-    baseline = next(it for it in findings if it.plan.arm.name == design.baseline)
+    named = {it.plan.arm.name: it for it in findings}
     return {
         "format": FORMAT,
         "name": design.name,
@@ -47,7 +47,9 @@ def summarize(design: Design, findings: Sequence[Finding], window: int) -> dict[
             "python": platform.python_version(),
             **{name: version(name) for name in _LIBRARIES},
         },
-        "arms": {it.plan.arm.name: _arm(it, baseline) for it in findings},
+        "arms": {
+            name: _arm(it, named[design.baseline_for(it.plan.arm)]) for name, it in named.items()
+        },
         "failures": [
             {"arm": it.plan.arm.name, "variant": variant.number, "seed": seed, "error": error}
             for it in findings
@@ -64,6 +66,8 @@ def _arm(finding: Finding, baseline: Finding) -> dict[str, Any]:
     files = setup.files.texts.items()
     return {
         "label": arm.label,
+        "group": arm.group,
+        "baseline": baseline.plan.arm.name,
         "agent": arm.agent,
         "rule_files": [{"name": it.rpartition("/")[2], "digest": digest(t)} for it, t in files],
         "world": setup.world,

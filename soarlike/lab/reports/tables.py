@@ -63,7 +63,7 @@ def _differences(summary: Mapping[str, Any]) -> Iterator[Sequence[object]]:
     for name, arm in summary["arms"].items():
         for measure, it in (arm["difference"] or {}).items():
             if it:
-                yield name, summary["baseline"], measure, it["n"], it["mean"], it["low"], it["high"]
+                yield name, arm["baseline"], measure, it["n"], it["mean"], it["low"], it["high"]
 
 
 def _curves(findings: Sequence[Finding]) -> Iterator[Sequence[object]]:

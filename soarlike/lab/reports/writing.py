@@ -24,7 +24,9 @@ from soarlike.lab.studies.design import Design, spell
 from soarlike.lab.studies.planning import Plan
 from soarlike.lab.studies.store import OUR_TABLES, Store, write_atomically
 
-_OUR_PLOT = re.compile(r"(learning|scores|grids|temperatures|(maps|sweep)-[\w-]+)\.(png|svg)")
+_OUR_PLOT = re.compile(
+    r"(learning|scores|grids|temperatures|(learning|scores|maps|sweep)-[\w-]+)\.(png|svg)"
+)
 
 
 def write_outputs(
@@ -39,13 +41,16 @@ def write_outputs(
     for name, text in tables(findings, summary):
         write_atomically(folder / name, text.encode(errors="replace"))
     stems = _stems([arm.name for arm in design.arms])
-    plots = _write_plots(folder / "plots", _figures(findings, summary, stems))
-    write_atomically(folder / "report.html", _page(summary, plots, stems).encode(errors="replace"))
+    groups = _stems(list(dict.fromkeys(arm.group for arm in design.arms)))
+    groups = {group: f"-{stem}" if group else "" for group, stem in groups.items()}
+    plots = _write_plots(folder / "plots", _figures(findings, summary, stems, groups))
+    page = _page(summary, plots, stems, groups)
+    write_atomically(folder / "report.html", page.encode(errors="replace"))
     return summary
 
 
 def _stems(names: Sequence[str]) -> dict[str, str]:
-    """For each arm, a part of a file's name that is safe, and its own on any file system."""
+    """For each name, a part of a file's name that is safe, and its own on any file system."""
     stems: dict[str, str] = {}
     for name in names:
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower())[:60].strip("-") or "arm"
@@ -54,11 +59,17 @@ def _stems(names: Sequence[str]) -> dict[str, str]:
 
 
 def _figures(
-    findings: Sequence[Finding], summary: Mapping[str, Any], stems: Mapping[str, str]
+    findings: Sequence[Finding],
+    summary: Mapping[str, Any],
+    stems: Mapping[str, str],
+    groups: Mapping[str, str],
 ) -> Iterator[tuple[str, Figure | None]]:
     unit = summary["scoring"]["unit"]
-    yield "learning", learning_plot(findings, summary["title"], summary["window"], unit)
-    yield "scores", score_plot(findings, summary)
+    for group, suffix in groups.items():
+        peers = [it for it in findings if it.plan.arm.group == group]
+        title = group or summary["title"]
+        yield f"learning{suffix}", learning_plot(peers, title, summary["window"], unit)
+        yield f"scores{suffix}", score_plot(peers, summary)
     yield "grids", grid_plot(findings, unit)
     yield "temperatures", temperature_plot(findings)
     for finding in findings:
@@ -82,11 +93,19 @@ def _write_plots(folder: Path, figures: Iterator[tuple[str, Figure | None]]) -> 
     return written
 
 
-def _page(summary: Mapping[str, Any], plots: set[str], stems: Mapping[str, str]) -> str:
+def _page(
+    summary: Mapping[str, Any], plots: set[str], stems: Mapping[str, str], groups: Mapping[str, str]
+) -> str:
     source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     return environment.from_string(source).render(
-        **summary, plots=plots, stems=stems, say=wording, spell=spell, tables=OUR_TABLES
+        **summary,
+        plots=plots,
+        stems=stems,
+        groups=groups,
+        say=wording,
+        spell=spell,
+        tables=OUR_TABLES,
     )

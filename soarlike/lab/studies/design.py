@@ -25,6 +25,8 @@ class Arm:
 
     name: str
     label: str
+    # Arms are plotted with, and compared within, their group. By default all are in "".
+    group: str
     agent: str
     world: str | None
     episodes: int
@@ -71,6 +73,11 @@ class Design:
     scoring: Scoring
     arms: tuple[Arm, ...]
     quick: bool
+
+    def baseline_for(self, arm: Arm) -> str:
+        """The study's baseline if that is in the arm's group, or else the group's first arm."""
+        peers = [it.name for it in self.arms if it.group == arm.group]
+        return self.baseline if self.baseline in peers else peers[0]
 
 
 def overlay(under: Mapping[str, T], over: Mapping[str, T]) -> dict[str, T]:

@@ -105,7 +105,7 @@ def _scoring(table: Table) -> Scoring:
 
 def _arm(top: Table, name: str, quick: Table | None) -> Arm:
     arms = top.table("arms")
-    own = arms.table(name).allow(("label", *_SHARED_KEYS, *_SWEEP_KEYS))
+    own = arms.table(name).allow(("label", "group", *_SHARED_KEYS, *_SWEEP_KEYS))
     shared_agent, shared_world = top.get("agent", str), top.get("world", str)
     agent = own.get("agent", str) or shared_agent
     episodes = own.count("episodes", top.count("episodes", None))
@@ -137,6 +137,7 @@ def _arm(top: Table, name: str, quick: Table | None) -> Arm:
     return Arm(
         name=name,
         label=own.get("label", str) or name,
+        group=own.get("group", str) or "",
         agent=agent,
         world=own.get("world", str) or shared_world,
         episodes=episodes,
