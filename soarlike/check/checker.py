@@ -36,6 +36,7 @@ _ON_ALL_RULES: list[Check] = [
     learning.unread_rewards,
     learning.persistent_rewards,
     learning.goals,
+    learning.parts,
 ]
 
 _ALL_OF_A_SHAPE = 50

@@ -24,6 +24,7 @@ WARNINGS = (
     "reward-persists",
     "learning-off",
     "never-entered",
+    "parts-differ",
     "join-multiplies",
 )
 

@@ -10,7 +10,7 @@ from soarlike.check.findings import Finding
 from soarlike.check.inference import Firing
 from soarlike.check.operators import selected
 from soarlike.check.symbols import OPEN, STATES, TOP
-from soarlike.decide.cooling import INTERNAL
+from soarlike.decide.cooling import BY_STEPS, INTERNAL
 from soarlike.errors import did_you_mean
 from soarlike.language.rules import OPERATOR, Constant, Make
 
@@ -60,6 +60,24 @@ def _not_rl(
     elif is_named or (is_meant and not learners):
         return "its value is not a constant", f"{form} Or flag it :template."
     return None
+
+
+def parts(analysis: Analysis) -> Iterator[Finding]:
+    """Settings under which a value's three parts cannot add up to what is earned."""
+    kernel, hierarchy = analysis.program.session.kernel, analysis.hierarchy
+    reasons = []
+    if not hierarchy.kinds:
+        mend = "Declare one with reward-kinds, and give each reward its ^kind."
+        reasons.append(("receive only rewards with a kind, and there is none", mend))
+    if kernel.learner.settings.discount_rate.value < 1 and hierarchy.discount_by.index != BY_STEPS:
+        mend = "Add `maxq --set discount-by steps`, or set the discount-rate to 1."
+        reasons.append(("are discounted by decisions, which each goal counts differently", mend))
+    if kernel.exploration.mode.show() == "avg":
+        mend = "Add `decide numeric-indifferent-mode --sum`."
+        reasons.append(("are averaged with the other parts of a value, not added to them", mend))
+    for firing in [it for it in analysis.firings if ":external" in it.pattern.rule.flags][:1]:
+        for reason, mend in reasons:
+            yield firing.finding("parts-differ", None, f":external rules {reason}", mend)
 
 
 def unread_rewards(analysis: Analysis) -> Iterator[Finding]:

@@ -69,3 +69,16 @@ def test_a_number_straight_on_the_reward_link_is_never_counted(codes, action):
 def test_files_that_source_each_other_or_nothing_give_one_error_each(codes):
     Path("b.soar").write_text("source a")
     assert codes("source b\nsource gone") == ["command", "command"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "count"),
+    [("", 0), ("rl --set discount-rate 0.9", 1), ("decide numeric-indifferent-mode --avg", 1)],
+)
+def test_a_setting_can_keep_the_three_parts_from_adding_up(codes, setting, count):
+    assert codes(f"source two-exits\n{setting}") == ["parts-differ"] * count
+
+
+def test_external_rules_need_a_kind_of_reward(codes):
+    rules = EXAMPLES["parts-differ"].replace("reward-kinds step", "rl --set discount-rate 1")
+    assert (codes(rules), codes(f"reward-kinds step; {rules}")) == (["parts-differ"], [])
