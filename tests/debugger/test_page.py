@@ -162,3 +162,14 @@ def test_a_replay_never_takes_the_place_of_a_rule_file(cli, counter):
     text = counter.read_text()
     done = cli("run", counter.name, "--decisions", "1", "--record", counter.name)
     assert (done.returncode, counter.read_text()) == (1, text)
+
+
+def test_the_three_parts_of_a_value_and_where_a_reward_goes_after_a_return(serve, visit):
+    window = visit(serve("two-exits"))
+    window.enter("g", "5")
+    assert window.rows("#learning .route") == [
+        "\N{MINUS SIGN}1 cost on trip → outside S2 \N{MINUS SIGN}1"
+    ]
+    assert "external part" in window.text("#learning .update")
+    window.enter("g", "8")
+    assert window.rows("#candidates .parts")[0].replace("\N{MINUS SIGN}", "-") == "-2 | · | -1"

@@ -36,6 +36,14 @@ function operatorLabel(text) {
   return h("span", {}, name, span("hint.constants", constants));
 }
 
+/** A value with more than one part, as its sum. A part that has no rule keeps its place. */
+function partsOf({ parts }) {
+  if (parts.filter((it) => it !== null).length < 2) return null;
+  const terms = parts.slice(0, parts[2] === null ? 2 : 3).map((it) => (it === null ? "·" : number(it, 3)));
+  const title = ["value", "completion", "external"].slice(0, terms.length).join(" | ");
+  return h("span.hint.constants.parts", { title }, terms.join(" | "));
+}
+
 function stateOnShow(step) {
   if (step.goals.some((it) => it.state === chosenState)) return chosenState;
   if (step.decision?.candidates.length) return step.decision.state;
@@ -65,6 +73,7 @@ function showCandidates(step, state) {
       bar,
       span("what", it.selected && "✓ ", operatorLabel(labelOf(it))),
       span("hint.constants", it.id),
+      partsOf(it),
       h("span.value", { title: "Value" }, (it.rl_rules.length > 0 || it.value !== 0) && number(it.value)),
       span("chance", !it.eligible ? "out" : candidates.some((each) => each.probability) ? `${chance}%` : "in"),
     );
