@@ -64,6 +64,7 @@ nav:
       - worlds.md
       - gymnasium.md
       - hierarchy.md
+      - partial-programs.md
       - chunking.md
       - saving.md
       - experiments.md
