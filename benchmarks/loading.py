@@ -99,7 +99,7 @@ class Bench:
         saved = self.write("saved", "")
         saving = f"""command('source "{patterns}"; save agent "{saved}"')"""
         self.python("-c", SIDES["soarlike"] + saving)
-        saved = self.write("saved", rulefiles.with_learned_values(Path(saved).read_text("utf-8")))
+        self.write("saved", rulefiles.with_learned_values(Path(saved).read_text("utf-8"), count))
         yield from self.load(f"{count:,} RL rules as exported", saved)
         printed = self.write("printed", self.python("-c", SIDES["soar"] + COPY, saved))
         yield from self.load(f"{count:,} RL rules as Soar prints them", printed)

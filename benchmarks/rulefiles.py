@@ -1,5 +1,6 @@
 """Seeded rule files for benchmarks/loading.py."""
 
+import itertools
 import random
 import re
 
@@ -34,10 +35,19 @@ gp {{value*errand
 """
 
 
-def with_learned_values(text):
-    """Exported rules, each with a value of its own, as after training."""
+def with_learned_values(text, count):
+    """Exported rules, of which some have a value of their own, as after a short training.
+
+    Soar's time to load grows faster than the number of distinct values, so more would flatter us.
+    """
     chance = random.Random(1)
-    return re.sub(r"= 0\)", lambda _: f"= {chance.uniform(-20, 20):.15f})", text)
+    learned = set(chance.sample(range(count), 3000))
+    numbers = itertools.count()
+
+    def value(zero):
+        return f"= {chance.uniform(-20, 20):.15f})" if next(numbers) in learned else zero[0]
+
+    return re.sub(r"= 0\)", value, text)
 
 
 def varied(count):
