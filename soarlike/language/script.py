@@ -49,12 +49,11 @@ class Word:
 
 def commands(source: Source) -> Iterator[list[Word] | RuleError]:
     """The commands in turn. One that never ends is an error, and the next rule follows it."""
-    text = source.text
+    text: str = source.text
     words: list[Word] = []
     position = 0
-    while piece := _PIECE.match(text, position):
-        kind = piece.lastgroup or ""
-        start, position = piece.span(kind)
+    while position < len(text):
+        kind, start, position = _piece(text, position)
         if kind == "end" and words:
             yield words
             words = []
@@ -82,6 +81,21 @@ def commands(source: Source) -> Iterator[list[Word] | RuleError]:
         yield words
 
 
+def _piece(text: str, at: int) -> tuple[str, int, int]:
+    """The kind and the span of the next piece. The three commonest are told without a match."""
+    ahead = text[at : at + 4]
+    if ahead.startswith("\n"):
+        return "end", at, at + 1
+    if ahead == "sp {":
+        return "bare", at, at + 2
+    if ahead.startswith(" {"):
+        return "brace", at + 1, at + 2
+    piece = _PIECE.match(text, at)
+    if piece is None or piece.lastgroup is None:
+        return "end", len(text), len(text)
+    return piece.lastgroup, piece.start(piece.lastgroup), piece.end()
+
+
 def _is_rule(words: list[Word]) -> bool:
     return len(words) == 1 and words[0].text in ("sp", "gp")
 
@@ -102,6 +116,8 @@ def _follow_braces(text: str, start: int, is_rule: bool) -> tuple[int, int]:
     """
     depth = 1 if text[start] == "{" else 0
     position = start + depth
+    if depth and (stop := text.find("}", position)) >= 0 and _is_plain(text, position, stop):
+        return stop, 0
     while found := _NEXT_BRACE.match(text, position):
         mark = found[1]
         if mark == "{" and depth and is_rule:
@@ -116,6 +132,13 @@ def _follow_braces(text: str, start: int, is_rule: bool) -> tuple[int, int]:
         else:
             return found.start(1), 0 if mark == "}" else depth
     return start, depth
+
+
+def _is_plain(text: str, start: int, end: int) -> bool:
+    for mark in '{|"#':
+        if text.find(mark, start, end) >= 0:
+            return False
+    return True
 
 
 def _unclosed(source: Source, start: int, stop: int, depth: int, is_rule: bool) -> RuleError:

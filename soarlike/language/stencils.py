@@ -74,9 +74,9 @@ class Stencils:
         """The last stretch of a stencil that fits from here on. Adds what fills its holes."""
         branches = before.branches
         for index, stretch in enumerate(branches):
-            if not text.startswith(stretch.text, at, end):
-                continue
             hole = at + len(stretch.text)
+            if hole > end or text.find(stretch.text, at, hole) < 0:  # compiles, unlike startswith
+                continue
             last = stretch if hole == end else None
             if hole < end and stretch.branches:
                 stop = _end_of_word(text, hole, end)
