@@ -25,6 +25,7 @@ OTHER_HOT_MODULES = [
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [
+    "-g0",  # debugging tables take a quarter of the build's time
     "-ffp-contract=off",  # fused operations round differently, and both builds must agree
     "-fvisibility=hidden",  # lets the compiler inline one module's functions in another's
     # The kernel is one large unit of small functions, where GCC's own limits stop inlining early.

@@ -236,18 +236,23 @@ class Agent:
                 self._kernel.events.raise_failure()
         return "".join(text).removesuffix("\n")
 
-    def step(self, inputs: Mapping[str, Any], max_decisions: int = _PATIENCE) -> dict[str, Any]:
+    def step(
+        self, inputs: Mapping[str, Any], max_decisions: int = _PATIENCE, partial: bool = False
+    ) -> dict[str, Any]:
         """Make the input link equal to `inputs`, run until there are new commands, return them.
 
+        With `partial`, a key that is left out keeps its value, at any depth.
         Raises `RunError` if the agent halts, or gives no command within `max_decisions`.
         """
         if not self._is_ready or type(inputs) is not dict:
             self._prepare(inputs)
         if max_decisions is not _PATIENCE:
             max_decisions = min(_whole_number("max_decisions", max_decisions), _FOR_EVER)
-        return self._kernel.step(inputs, max_decisions)
+        return self._kernel.step(inputs, max_decisions, partial)
 
-    def end_episode(self, inputs: Mapping[str, Any], truncated: bool = False) -> None:
+    def end_episode(
+        self, inputs: Mapping[str, Any], truncated: bool = False, partial: bool = False
+    ) -> None:
         """Show the last input of an episode, so that the agent learns from it without acting.
 
         Nothing follows a terminated episode. A `truncated` one was only stopped, so its last
@@ -255,7 +260,7 @@ class Agent:
         """
         if not self._is_ready or type(inputs) is not dict or self._kernel.events.in_callback:
             self._prepare(inputs)
-        self._kernel.end_episode(inputs, truncated)
+        self._kernel.end_episode(inputs, truncated, partial)
 
     def run(self, decisions: int | None = None) -> str:
         """Run with no world, for so many decisions or until the agent stops.

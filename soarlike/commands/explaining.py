@@ -12,7 +12,6 @@ from soarlike.errors import CommandError, did_you_mean
 from soarlike.explain import wording
 from soarlike.kernel.chunker import Chunker
 from soarlike.language.printer import print_actions, print_conditions
-from soarlike.language.rules import IsState
 from soarlike.language.script import Word
 from soarlike.learn.chunking.records import FiringRecord, Record
 from soarlike.learn.chunking.repair import REPAIR
@@ -87,10 +86,9 @@ def _firings(record: Record) -> list[FiringRecord]:
 def _chunk(record: Record) -> list[str]:
     rows = [
         (wording.one_line(print_conditions([condition])), _ORIGINS.get(origin, f"from {origin}"))
-        for condition, origin in record.origins
-        if not isinstance(condition, IsState)
+        for condition, origin in record.conditions()
     ]
-    actions = [f"  {line}" for line in print_actions(record.rule.actions)]
+    actions = [f"  {line}" for line in print_actions(record.rule().actions)]
     return [_headline(record), *wording.table(rows), "  -->", *actions, *_remarks(record)]
 
 
@@ -167,10 +165,10 @@ def _constraints(record: Record) -> list[str]:
 
 
 def _stats(record: Record) -> list[str]:
-    conditions = [origin for it, origin in record.origins if not isinstance(it, IsState)]
+    conditions = [origin for _, origin in record.conditions()]
     counts = {
         "Conditions": len(conditions),
-        "Actions": len(record.rule.actions),
+        "Actions": len(record.rule().actions),
         "Firings summed up": sum(record.rules.values()),
         "Constraints from the substate": len(record.constraints),
         "Conditions added by repair": conditions.count(REPAIR),

@@ -22,14 +22,14 @@ class Schedule:
 
     def __init__(self, group: Settings, parameter: Real) -> None:
         name = parameter.name
-        self.parameter = group.declare(parameter)
-        self.policy = group.declare(
+        self.parameter: Final = group.declare(parameter)
+        self.policy: Final = group.declare(
             Choice(f"{name} reduction-policy", ["exponential", "linear"], f"How {name} falls.")
         )
-        self.factor = group.declare(
+        self.factor: Final = group.declare(
             Real(f"{name} exponential reduction-rate", 1.0, f"The factor on {name}.", 1.0)
         )
-        self.decrement = group.declare(
+        self.decrement: Final = group.declare(
             Real(f"{name} linear reduction-rate", 0.0, f"What is taken off {name}.")
         )
 
@@ -45,23 +45,23 @@ class Exploration(Settings):
     def __init__(self, random: Random) -> None:
         super().__init__()
         policies = ["softmax", "boltzmann", "epsilon-greedy", "first", "last"]
-        self.policy = self.declare(Choice("policy", policies, "How an operator is drawn."))
-        self.mode = self.declare(
+        self.policy: Final = self.declare(Choice("policy", policies, "How an operator is drawn."))
+        self.mode: Final = self.declare(
             Choice("numeric-indifferent-mode", ["sum", "avg"], "How an operator's numbers combine.")
         )
-        self.auto_reduce = self.declare(
+        self.auto_reduce: Final = self.declare(
             Switch("auto-reduce", False, "Lower epsilon and the temperature at each decision.")
         )
-        self.epsilon = Schedule(
+        self.epsilon: Final = Schedule(
             self, Real("epsilon", 0.1, "How often epsilon-greedy picks at random.", 1.0)
         )
-        self.temperature = Schedule(
+        self.temperature: Final = Schedule(
             self, Real("temperature", 25.0, "The Boltzmann temperature.", positive=True)
         )
         # Overrides the policy while an agent is evaluated.
         self.greedy = False
-        self._random = random
-        self._draw = random.random
+        self._random: Final = random
+        self._draw: Final = random.random
 
     def value(self, candidate: Proposal) -> float:
         if self.mode.index == 1 and candidate.numbers > 1:

@@ -31,10 +31,10 @@ class Goal:
     def __init__(
         self, memory: WorkingMemory, agenda: Agenda, parent: Goal | None, impasse: i64
     ) -> None:
-        self.parent = parent
+        self.parent: Final = parent
         self.child: Goal | None = None
         self.level: i64 = 1 if parent is None else parent.level + 1
-        self.pending = agenda.at(self.level)
+        self.pending: Final = agenda.at(self.level)
         # The impasse in its parent that it serves.
         self.impasse = impasse
         self.state = state = memory.serial("S").identifier(self.level)
@@ -69,10 +69,16 @@ class Goal:
         # Its o-supported results, which last only as long as it does. Their clones may stay.
         self.results: list[Preference] = []
         self._results_kept = 0
+        # Its elements whose source has changed. A later source can rest on the element itself,
+        # and such cycles are cut when it ends, so that reference counts free its history.
+        self.resourced: Final[list[Wme]] = []
 
     def close(self, memory: WorkingMemory) -> None:
         for result in self.results:
             memory.remove(result)
+        for wme in self.resourced:
+            if wme.identifier.level >= self.level:
+                wme.source = wme.former = None
         memory.remove(self._listed)
         self.state.is_state = False
         self.proposals.holds_proposals = False
@@ -123,13 +129,13 @@ class _Link:
 @final
 class GoalStack:
     def __init__(self, memory: WorkingMemory, rete: Rete, listener: GoalListener) -> None:
-        self._memory = memory
-        self._rete = rete
-        self._listener = listener
+        self._memory: Final = memory
+        self._rete: Final = rete
+        self._listener: Final = listener
         word = memory.symbols.string
         self._type, self._state, self._superstate = word("type"), word("state"), word("superstate")
         self._reward_link, self._present_id = word("reward-link"), word("present-id")
-        self._descriptions = [
+        self._descriptions: Final = [
             [
                 (word("attribute"), word(attribute)),
                 (word("impasse"), word(impasse)),
@@ -139,8 +145,8 @@ class GoalStack:
             for attribute, impasse, choices in IMPASSES
         ]
         ports = [_Link(word(name), memory.serial(name), []) for name in ("command", "result")]
-        self._epmem = _Link(word("epmem"), memory.serial("E"), ports)
-        self._smem = _Link(word("smem"), memory.serial("L"), ports)
+        self._epmem: Final = _Link(word("epmem"), memory.serial("E"), ports)
+        self._smem: Final = _Link(word("smem"), memory.serial("L"), ports)
         self.top = self.bottom = self._open(None, NO_IMPASSE)
 
     def goals(self) -> list[Goal]:

@@ -23,7 +23,7 @@ def proposed_names(rule: Rule) -> list[Expression]:
 def proposers(kernel: Kernel, name: str | None) -> list[Production]:
     """The rules that propose an operator of this name, or else those that take it from memory."""
     rules = [it for it in kernel.rules.by_name.values() if not it.plan.is_rl]
-    names = {it: proposed_names(it.plan.shape.rule) for it in rules}
+    names = {it: proposed_names(it.rule()) for it in rules}
     if name is None:
         return [it for it in rules if names[it]]
     return [it for it in rules if Constant(name) in names[it]] or [
@@ -34,7 +34,7 @@ def proposers(kernel: Kernel, name: str | None) -> list[Production]:
 def known_names(kernel: Kernel) -> list[str]:
     """The operators' names that proposals spell out."""
     rules = proposers(kernel, None)
-    names = (it for rule in rules for it in proposed_names(rule.plan.shape.rule))
+    names = (it for rule in rules for it in proposed_names(rule.rule()))
     return list(dict.fromkeys(str(it.value) for it in names if isinstance(it, Constant)))
 
 

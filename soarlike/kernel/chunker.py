@@ -10,14 +10,17 @@ from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.events import Events
 from soarlike.kernel.functions.registry import literalizes
 from soarlike.kernel.rulebase import RuleBase
+from soarlike.language.rules import Definition
 from soarlike.learn.chunking.backtrace import Backtrace
-from soarlike.learn.chunking.basis import Basis, basis_of
-from soarlike.learn.chunking.draft import Draft
+from soarlike.learn.chunking.basis import Basis, name_of
+from soarlike.learn.chunking.draft import Draft, Part
 from soarlike.learn.chunking.identities import Analysis
+from soarlike.learn.chunking.mould import Mould
+from soarlike.learn.chunking.outline import Outline
 from soarlike.learn.chunking.records import Record
 from soarlike.learn.chunking.repair import can_act, dangling, repair
 from soarlike.learn.chunking.settings import NEVER, ChunkSettings
-from soarlike.learn.chunking.writing import Writer
+from soarlike.learn.chunking.writing import write
 from soarlike.match.production import Production
 from soarlike.match.rete import Rete
 from soarlike.memory.preferences import Instantiation
@@ -38,6 +41,7 @@ _COUNTS: Final = [
     *(LEARNED, REPAIRED, NEGATED, DUPLICATE, QUIESCENCE),
     *(LOCAL_NEGATION, UNGROUNDED, UNLINKED, MAX_CHUNKS, MAX_DUPES),
 ]
+_MOST_MOULDS: Final = 2000
 _IMPASSE_NAMES: Final = ("", "*Failure", "*Conflict", "*Tie", "*StateNoChange", "*OpNoChange")
 
 
@@ -47,11 +51,11 @@ class Recording(Settings):
 
     def __init__(self) -> None:
         super().__init__()
-        self.all = self.declare(Switch("all", False, "Keep the firings behind every chunk."))
-        self.justifications = self.declare(
+        self.all: Final = self.declare(Switch("all", False, "Keep the firings behind every chunk."))
+        self.justifications: Final = self.declare(
             Switch("justifications", False, "Record justifications too, while chunking is on.")
         )
-        self.only_chunk_identities = self.declare(
+        self.only_chunk_identities: Final = self.declare(
             Switch("only-chunk-identities", True, "List only the identities in the chunk.")
         )
         # The rules whose chunks are recorded in any case.
@@ -64,11 +68,15 @@ class Recording(Settings):
 class Lesson:
     """The reasoning behind some results, summed up as a rule."""
 
-    def __init__(self, analysis: Analysis, draft: Draft, basis: Basis) -> None:
-        self.analysis = analysis
-        self.draft = draft
-        self.basis = basis
-        self.writer = Writer(draft, basis)
+    def __init__(
+        self, analysis: Analysis, draft: Draft, terms: list[Part], mould: Mould, basis: Basis
+    ) -> None:
+        self.analysis: Final = analysis
+        self.draft: Final = draft
+        self.terms: Final = terms
+        self.mould: Final = mould
+        self.basis: Final = basis
+        self.constants: Final = mould.fill(draft, terms, basis)
         # Set if the rule has become a chunk, or duplicates one.
         self.chunk: Production | None = None
         self.is_duplicate = False
@@ -79,15 +87,16 @@ class Chunker:
     def __init__(
         self, symbols: SymbolTable, stack: GoalStack, rete: Rete, rules: RuleBase, events: Events
     ) -> None:
-        self.settings = ChunkSettings()
-        self.recording = Recording()
+        self.settings: Final = ChunkSettings()
+        self.recording: Final = Recording()
         self.records: dict[str, Record] = {}
         self.counts = dict.fromkeys(_COUNTS, 0)
-        self._symbols = symbols
-        self._stack = stack
-        self._rete = rete
-        self._rules = rules
-        self._events = events
+        self._symbols: Final = symbols
+        self._stack: Final = stack
+        self._rete: Final = rete
+        self._rules: Final = rules
+        self._events: Final = events
+        self._moulds: Final[dict[tuple[object, ...], Mould]] = {}
         self._restarts = 0
         self._numbered = 0
         # The decision cycle as Soar counts it, and how much has been learned in this phase.
@@ -141,13 +150,25 @@ class Chunker:
         basis = self._basis(maker)
         basis.tested_quiescence = analysis.tested_quiescence
         basis.tested_local_negation = draft.tested_local_negation
-        lesson = Lesson(analysis, draft, basis)
+        outline = Outline(draft)
+        lesson = Lesson(analysis, draft, outline.terms, self._mould(draft, outline), basis)
         basis.name = self._name(basis, goal, is_chunk)
         if is_chunk:
             self._add(lesson, maker)
         if lesson.chunk is not None or (self.recording.justifications.on and not is_chunk):
             self._record(lesson, maker, goal)
         return lesson
+
+    def _mould(self, draft: Draft, outline: Outline) -> Mould:
+        key = outline.key()
+        mould = self._moulds.get(key)
+        if mould is None:
+            mould = write(draft, outline.terms)
+            if len(self._moulds) == _MOST_MOULDS:
+                self._moulds.clear()
+            if mould.is_general:
+                self._moulds[key] = mould
+        return mould
 
     def _is_wanted(self, goal: Goal) -> bool:
         return self.settings.allows(goal.state) and (
@@ -169,7 +190,7 @@ class Chunker:
         return is_linked
 
     def _basis(self, maker: Instantiation) -> Basis:
-        older = basis_of(maker)
+        older = maker.basis or Basis(name_of(maker))
         record = self.records.get(older.name)
         basis = Basis("")
         basis.ancestor = older.ancestor if record is None else record.ancestor
@@ -188,13 +209,16 @@ class Chunker:
         else:
             self._numbered += 1
         number = max(self._in_phase, 1) if self.settings.naming.index == 0 else self._numbered
-        while f"{stem}{number}" in self._rules.by_name or f"{stem}{number}" in self.records:
+        while (name := f"{stem}{number}") in self._rules.by_name or name in self.records:
             number += 1
-        return f"{stem}{number}"
+        return name
 
     def _add(self, lesson: Lesson, maker: Instantiation) -> None:
-        rules, name = self._rules, lesson.basis.name
-        twin = rules.add(rules.reader.define(name, lesson.writer.rule, None))
+        rules, name, mould = self._rules, lesson.basis.name, lesson.mould
+        if mould.shape is None:
+            mould.shape = rules.reader.shape(mould.rule)
+            mould.rule = mould.shape.rule
+        twin = rules.add(Definition(name, mould.shape, lesson.constants, None))
         if twin is not None:
             lesson.is_duplicate = True
             self.counts[DUPLICATE] += 1
@@ -214,11 +238,12 @@ class Chunker:
 
     def _record(self, lesson: Lesson, maker: Instantiation, goal: Goal) -> None:
         basis = lesson.basis
-        record = Record(basis.name, basis.ancestor, basis.generation, lesson.writer.rule)
+        record = Record(basis.name, basis.ancestor, basis.generation, lesson.mould.rule)
+        record.constants, record.origins = lesson.constants, lesson.mould.origins(lesson.draft)
         record.is_chunk = lesson.chunk is not None
         record.decision, record.state = self._cycle, goal.description()
-        record.base = basis_of(maker).name
-        record.summarize(lesson.analysis, lesson.draft, lesson.writer)
+        record.base = name_of(maker)
+        record.summarize(lesson.analysis, lesson.draft)
         self.records[record.name] = record
         if self.recording.all.on or basis.ancestor in self.recording.watched:
             record.detail(lesson.analysis, lesson.draft)
@@ -232,8 +257,9 @@ class Chunker:
             if all(it in wanted or it.identifier.level == 0 for it in match.token.matched()):
                 locations = chunk.plan.variables
                 if all(
-                    locations[name].read(match.token) is term.symbol
-                    for name, term in lesson.writer.bindings.items()
+                    locations[term.name].read(match.token) is term.symbol
+                    for term in lesson.terms
+                    if term.is_variable and term.is_bound
                 ):
                     return match
         return None

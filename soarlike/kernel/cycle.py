@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from random import Random
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -52,7 +52,7 @@ from soarlike.memory.working import WorkingMemory
 @final
 class Kernel:
     def __init__(self, seed: int | None) -> None:
-        self.random = Random(seed)
+        self.random: Final = Random(seed)
         self.events = events = Events()
         self.limits = limits = Limits()
         self.exploration = exploration = Exploration(self.random)
@@ -62,7 +62,7 @@ class Kernel:
         self.agenda = agenda = Agenda(memory)
         self.rete = rete = Rete(memory.root, agenda)
         self.tables = tables = ValueTables(memory.root)
-        self.scene = Scene(memory, events, self.random)
+        self.scene: Final = Scene(memory, events, self.random)
         self.rules = RuleBase(memory, rete, tables, learner, self.scene.provided)
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
@@ -72,11 +72,11 @@ class Kernel:
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
         )
-        self.decider = Decider(
+        self.decider: Final = Decider(
             stack, tables, exploration, hierarchy, learner, updater, firer, limits, events
         )
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater, events)
-        self.elaborator = Elaborator(
+        self.elaborator: Final = Elaborator(
             stack,
             tables,
             firer,
@@ -175,10 +175,10 @@ class Kernel:
         if (self._cycle_began - began) * 1e6 >= float(self.limits.max_dc_time.value):
             self.events.interruption = "Interrupt received: a cycle took over max-dc-time."
 
-    def step(self, data: Mapping[str, Any], limit: i64) -> dict[str, Any]:
+    def step(self, data: Mapping[str, Any], limit: i64, is_partial: object) -> dict[str, Any]:
         """Show an input, run until an output phase finds new commands, and return them."""
         events = self.events
-        self.show(data)
+        self.show(data, is_partial)
         output = self.updater.output
         first = events.decisions
         while not events.halted:
@@ -194,11 +194,11 @@ class Kernel:
             return output.take()
         raise no_command(self.stack, events, self.limits, limit)
 
-    def end_episode(self, data: Mapping[str, Any], truncated: bool) -> None:
+    def end_episode(self, data: Mapping[str, Any], truncated: bool, is_partial: object) -> None:
         """Show the last input, learn from it, and leave no operator selected."""
         if not self.events.halted:
             judged = self.runs.top_outcome
-            self.show(data)
+            self.show(data, is_partial)
             self._run_phase()
             self._run_phase()
             if not self.events.halted and self.runs.top_outcome == judged:
@@ -255,14 +255,14 @@ class Kernel:
         if events.listener is not None:
             events.listener.decided()
 
-    def show(self, data: Mapping[str, Any]) -> None:
+    def show(self, data: Mapping[str, Any], is_partial: object = False) -> None:
         """End the cycle that is under way, and give the next one its input."""
         self._start_run()
         while self.phase != INPUT and not self.events.halted:
             self._run_phase()
         if self.rules.awaits_status:
             self.updater.output.complete()
-        self.input.show(data)
+        self.input.show(data, bool(is_partial))
         self.learner.steps += 1
 
     def _end_top_run(self, truncated: bool) -> None:

@@ -6,7 +6,7 @@ its operator's applications, and once they have settled its decision is checked.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -37,15 +37,15 @@ class Elaborator:
         limits: Limits,
         events: Events,
     ) -> None:
-        self._stack = stack
-        self._tables = tables
-        self._firer = firer
-        self._updater = updater
-        self._decider = decider
-        self._runs = runs
-        self._hierarchy = hierarchy
-        self._limits = limits
-        self._events = events
+        self._stack: Final = stack
+        self._tables: Final = tables
+        self._firer: Final = firer
+        self._updater: Final = updater
+        self._decider: Final = decider
+        self._runs: Final = runs
+        self._hierarchy: Final = hierarchy
+        self._limits: Final = limits
+        self._events: Final = events
         # While it is stepping, it pauses before a phase's second wave. Then it keeps the count.
         self.is_stepping = False
         self.paused_after: i64 = 0

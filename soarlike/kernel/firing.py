@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -35,14 +35,14 @@ from soarlike.memory.symbols import Symbol
 @final
 class Firer:
     def __init__(self, scene: Scene, rules: RuleBase, results: Results, rete: Rete) -> None:
-        self._scene = scene
-        self._memory = scene.memory
-        self._events = scene.events
-        self._rules = rules
-        self._results = results
-        self._rete = rete
+        self._scene: Final = scene
+        self._memory: Final = scene.memory
+        self._events: Final = scene.events
+        self._rules: Final = rules
+        self._results: Final = results
+        self._rete: Final = rete
         self._made: list[Preference] = []
-        self._new_identifiers: list[Identifier] = []
+        self._new_identifiers: Final[list[Identifier]] = []
 
     def fire_all(self, queue: Queue, protected: i64) -> None:
         """Fire a wave, but leave for later what would change a state down to this level.
@@ -94,7 +94,8 @@ class Firer:
             self._rules.fill_template(production, instantiation.token)
             self._announce(instantiation, first)
             return
-        self._new_identifiers.clear()
+        if self._new_identifiers:
+            self._new_identifiers.clear()
         for effect in production.plan.effects:
             try:
                 self._carry_out(effect, instantiation, production)
@@ -144,10 +145,8 @@ class Firer:
         if production is None:
             self._rete.unwatch(instantiation)
             return
-        if production.revivable is not None:
-            production.revivable.pop(tuple(instantiation.token.matched()), None)
-            if not production.revivable:
-                production.revivable = None
+        if instantiation.is_revivable:
+            production.forget_revivable(instantiation)
         if self._events.level >= 3:
             self._events.observer.retracted(production)
         if self._events.listener is not None:
@@ -197,8 +196,8 @@ class Firer:
             while len(self._new_identifiers) <= operand.new_index:
                 self._new_identifiers.append(operand.serial.identifier(maker.level))
             return self._new_identifiers[operand.new_index]
-        if not operand.function:
-            return production.constants[-1]
+        if operand.blank >= 0:
+            return production.constants[operand.blank]
         value = self._call(operand, maker, production)
         if value is None:
             raise RunError(f"its call of {operand.function} gave no value")

@@ -12,7 +12,7 @@ from soarlike.errors import InputError
 from soarlike.language.lexer import LARGEST
 from soarlike.memory.elements import Identifier
 from soarlike.memory.preferences import Preference
-from soarlike.memory.symbols import Symbol
+from soarlike.memory.symbols import SMALL, Symbol
 from soarlike.memory.working import WorkingMemory
 
 MAX_DEPTH: Final = 100
@@ -36,8 +36,8 @@ class InputAttribute:
 @final
 class InputObject:
     def __init__(self, identifier: Identifier, link: Preference) -> None:
-        self.identifier = identifier
-        self.link = link
+        self.identifier: Final = identifier
+        self.link: Final = link
         self.attributes: dict[object, InputAttribute] = {}
 
 
@@ -46,12 +46,15 @@ class Input:
     """Only what differs from the last data is changed, so rules keep the matches they have."""
 
     def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
-        self._memory = memory
+        self._memory: Final = memory
         self._root = self._object(io, memory.symbols.string("input-link"))
         self._round: i64 = 0
+        self._is_partial = False
 
-    def show(self, data: Mapping[str, Any]) -> None:
+    def show(self, data: Mapping[str, Any], is_partial: bool) -> None:
+        """In partial data, a key that is left out keeps its value."""
         self._round += 1
+        self._is_partial = is_partial
         self._mirror(self._root, data, 0)
 
     def _object(self, owner: Identifier, attribute: Symbol) -> InputObject:
@@ -68,11 +71,8 @@ class Input:
                 attribute = mirror.attributes[key] = InputAttribute(self._constant(key, "key"))
             attribute.seen = self._round
             if value is not attribute.last:
-                attribute.last = attribute.name
                 self._assign(mirror.identifier, attribute, value, depth)
-                if _cannot_change(value):
-                    attribute.last = value
-        if len(mirror.attributes) > len(items):
+        if len(mirror.attributes) > len(items) and not self._is_partial:
             for key, attribute in list(mirror.attributes.items()):
                 if attribute.seen != self._round:
                     self._assign(mirror.identifier, attribute, None, depth)
@@ -81,41 +81,64 @@ class Input:
     def _assign(
         self, owner: Identifier, attribute: InputAttribute, value: object, depth: i64
     ) -> None:
-        memory = self._memory
-        if isinstance(value, (str, int, float)) and len(attribute.constants) == 1:
-            if not attribute.objects:
-                old = attribute.constants[0]
-                symbol = self._constant(value, attribute.name.value)
-                if symbol is not old.value:
-                    memory.remove(old)
-                    attribute.constants[0] = memory.provide(owner, attribute.name, symbol)
-                return
-        objects: list[Mapping[str, Any]] = []
-        symbols: dict[Symbol, None] = {}
+        if attribute.last is not attribute.name:
+            attribute.last = attribute.name
+        if isinstance(value, dict) and len(attribute.objects) == 1 and not attribute.constants:
+            self._mirror(attribute.objects[0], value, depth + 1)
+        elif _is_scalar(value) and len(attribute.constants) == 1 and not attribute.objects:
+            symbol = self._constant(value, attribute.name.value)
+            if symbol is not attribute.constants[0].value:
+                self._memory.remove(attribute.constants[0])
+                attribute.constants[0] = self._memory.provide(owner, attribute.name, symbol)
+            attribute.last = value
+        else:
+            self._assign_members(owner, attribute, value, depth)
+
+    def _assign_members(
+        self, owner: Identifier, attribute: InputAttribute, value: object, depth: i64
+    ) -> None:
+        objects: list[Any] = []
+        symbols: list[Symbol] = []
+        can_change = not (isinstance(value, tuple) or _is_scalar(value))
         for member in _members(value):
-            if isinstance(member, (str, int, float)):
-                symbols[self._constant(member, attribute.name.value)] = None
-            elif isinstance(member, Mapping):
+            if _is_scalar(member):
+                symbols.append(self._constant(member, attribute.name.value))
+                continue
+            can_change = True
+            if isinstance(member, dict) or isinstance(member, Mapping):  # noqa: SIM101 - quicker
                 objects.append(member)
             elif isinstance(member, (list, tuple)):
                 hint = "The values of one attribute have no order. Name the rows in a dictionary."
                 raise InputError(f"the input {attribute.name.value} is a list of lists", hint=hint)
             elif member is not None:
-                symbols[self._constant(member, attribute.name.value)] = None
-
-        before = {preference.value: preference for preference in attribute.constants}
-        attribute.constants = [
-            before.pop(it) if it in before else memory.provide(owner, attribute.name, it)
-            for it in symbols
-        ]
-        for preference in before.values():
-            memory.remove(preference)
+                symbols.append(self._constant(member, attribute.name.value))
+        self._assign_constants(owner, attribute, symbols)
         while len(attribute.objects) > len(objects):
-            memory.remove(attribute.objects.pop().link)
+            self._memory.remove(attribute.objects.pop().link)
         for index, member in enumerate(objects):
             if index == len(attribute.objects):
                 attribute.objects.append(self._object(owner, attribute.name))
             self._mirror(attribute.objects[index], member, depth + 1)
+        if not can_change:
+            attribute.last = value
+
+    def _assign_constants(
+        self, owner: Identifier, attribute: InputAttribute, symbols: list[Symbol]
+    ) -> None:
+        memory, before = self._memory, attribute.constants
+        had, wanted = memory.new_mark(), memory.new_mark()
+        for preference in before:
+            preference.value.mark = had
+        attribute.constants = []
+        for symbol in symbols:
+            if symbol.mark < had:
+                attribute.constants.append(memory.provide(owner, attribute.name, symbol))
+            symbol.mark = wanted
+        for preference in before:
+            if preference.value.mark == wanted:
+                attribute.constants.append(preference)
+            else:
+                memory.remove(preference)
 
     def _constant(self, value: object, key: object) -> Symbol:
         symbols = self._memory.symbols
@@ -123,7 +146,7 @@ class Input:
             return symbols.string(value if type(value) is str else "".join(value))
         if isinstance(value, bool):
             return symbols.string("true" if value else "false")
-        if type(value) is int and -1_000_000_000 < value < 1_000_000_000:
+        if type(value) is int and -SMALL < value < SMALL:
             return symbols.integer(value)
         if type(value) is float and -LARGEST < value < LARGEST:
             return symbols.constant(value)
@@ -135,13 +158,8 @@ class Input:
         raise InputError(f"the input {key} cannot be a {type(value).__name__}", hint=_HINT)
 
 
-def _cannot_change(value: object) -> bool:
-    if not isinstance(value, tuple):
-        return isinstance(value, (str, int, float))
-    for member in value:
-        if not isinstance(member, (str, int, float)):
-            return False
-    return True
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, (int, str, float))
 
 
 def _members(value: Any) -> list[object]:

@@ -26,25 +26,27 @@ CYCLES: Final = 5
 class Limits(Settings):
     def __init__(self) -> None:
         super().__init__()
-        self.max_elaborations = self.declare(
+        self.max_elaborations: Final = self.declare(
             Count("max-elaborations", 100, "The most waves of firing in one phase.")
         )
-        self.max_goal_depth = self.declare(
+        self.max_goal_depth: Final = self.declare(
             Count("max-goal-depth", 100, "A run stops when the goal stack grows deeper.")
         )
-        self.max_gp = self.declare(Count("max-gp", 20_000, "The most rules that one `gp` makes."))
-        self.wait_snc = self.declare(
+        self.max_gp: Final = self.declare(
+            Count("max-gp", 20_000, "The most rules that one `gp` makes.")
+        )
+        self.wait_snc: Final = self.declare(
             Switch("wait-snc", False, "Wait instead of making a state no-change impasse.")
         )
-        self.stop_phase = self.declare(
+        self.stop_phase: Final = self.declare(
             Choice("stop-phase", list(PHASES), "The phase before which `run` stops.")
         )
         self.stop_phase.index = APPLY
         self.stop_phase.synonyms = {"proposal": "propose", "decide": "decision"}
-        self.max_nil_output_cycles = self.declare(
+        self.max_nil_output_cycles: Final = self.declare(
             Count("max-nil-output-cycles", 15, "`run --output` waits so many decisions at most.")
         )
-        self.max_dc_time = self.declare(
+        self.max_dc_time: Final = self.declare(
             Count("max-dc-time", 0, "Unless 0, a run stops after a cycle of more microseconds.", 0)
         )
         self.declare(Choice("tcl", ["off"], "There is no Tcl interpreter.", ["on"]))

@@ -21,7 +21,7 @@ class Output:
     """
 
     def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
-        self._memory = memory
+        self._memory: Final = memory
         link = memory.serial("I").identifier(1)
         link.command = _LINK
         memory.provide(io, memory.symbols.string("output-link"), link)
@@ -31,7 +31,7 @@ class Output:
         self.additions: i64 = 0
         self._taken: list[Wme] = []
         # What each identifier has been read as, while commands are being taken.
-        self._read_as: dict[Identifier, object] = {}
+        self._read_as: Final[dict[Identifier, object]] = {}
 
     def added(self, wme: Wme) -> None:
         self.additions += 1

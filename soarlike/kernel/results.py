@@ -35,12 +35,12 @@ class Results:
         rules: RuleBase,
         events: Events,
     ) -> None:
-        self.chunker = Chunker(memory.symbols, stack, rete, rules, events)
-        self.settings = self.chunker.settings
-        self._memory = memory
-        self._stack = stack
-        self._rete = rete
-        self._agenda = agenda
+        self.chunker: Final = Chunker(memory.symbols, stack, rete, rules, events)
+        self.settings: Final = self.chunker.settings
+        self._memory: Final = memory
+        self._stack: Final = stack
+        self._rete: Final = rete
+        self._agenda: Final = agenda
 
     def restart(self) -> None:
         self.chunker.restart()
@@ -125,8 +125,8 @@ class Results:
             self._agenda.inhibit(support)
             self._classify(support, results)
         support.basis = lesson.basis
-        for result, fact in zip(results, lesson.draft.actions, strict=True):
-            _clone(result, support, lesson.writer.makes[fact])
+        for index, result in enumerate(results):
+            _clone(result, support, lesson.mould.makes[index])
         return support
 
     def _find(self, level: i64, new: list[Preference]) -> list[Preference]:

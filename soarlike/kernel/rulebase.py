@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import final
+from typing import Final, final
 
 from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.lexer import Value
@@ -45,21 +45,21 @@ class RuleBase:
         learner: Learner,
         provided: Collection[str],
     ) -> None:
-        self.reader = Reader()
-        self.planner = Planner(memory)
-        self.by_name: dict[str, Production] = {}
+        self.reader: Final = Reader()
+        self.planner: Final = Planner(memory)
+        self.by_name: Final[dict[str, Production]] = {}
         # Whether some rule could be looking for ^status complete on a command.
         self.awaits_status = False
-        self._complete = memory.symbols.string("complete")
-        self._symbols = memory.symbols
-        self._rete = rete
-        self._tables = tables
-        self._learner = learner
-        self._provided = provided
-        self._plans: dict[Shape, Plan] = {}
+        self._complete: Final = memory.symbols.string("complete")
+        self._symbols: Final = memory.symbols
+        self._rete: Final = rete
+        self._tables: Final = tables
+        self._learner: Final = learner
+        self._provided: Final = provided
+        self._plans: Final[dict[Shape, Plan]] = {}
         # For each template, the constants that it has already been matched with.
-        self._met: dict[Production, set[tuple[Symbol | None, ...]]] = {}
-        self._moulds: dict[object, tuple[Shape, list[Value]] | None] = {}
+        self._met: Final[dict[Production, set[tuple[Symbol | None, ...]]]] = {}
+        self._moulds: Final[dict[object, tuple[Shape, list[Value]] | None]] = {}
         self._made_by_templates = 0
         self._added = 0
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -16,8 +16,11 @@ from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import MEMORY_LINK, Identifier, Wme
-from soarlike.memory.preferences import UNMATCHED
+from soarlike.memory.preferences import UNMATCHED, Preference
 from soarlike.memory.working import WorkingMemory, reachable
+
+# A goal that lasts leaves the cycles beyond so many to Python's collector.
+_MOST_RESOURCED: Final = 1000
 
 
 @final
@@ -36,16 +39,16 @@ class Updater:
         self.output = output
         # The highest state whose dependency set has changed, if it is still there.
         self.stale: Identifier | None = None
-        self._memory = memory
-        self._stack = stack
-        self._rete = rete
-        self._tables = tables
-        self._agenda = agenda
-        self._firer = firer
-        self._events = events
+        self._memory: Final = memory
+        self._stack: Final = stack
+        self._rete: Final = rete
+        self._tables: Final = tables
+        self._agenda: Final = agenda
+        self._firer: Final = firer
+        self._events: Final = events
         self._depth: i64 = 1
         self.censuses: i64 = 0
-        self._recount: list[Wme] = []
+        self._recount: Final[list[Wme]] = []
 
     def has_changes(self) -> bool:
         return self._memory.first_changed is not None
@@ -94,7 +97,7 @@ class Updater:
             wme.queued = False
             if wme.first_preference is not None and (source := memory.support(wme)) is not None:
                 if wme.source is not None and wme.source is not source:
-                    memory.replace_source(wme, wme.source)
+                    self._replace_source(wme, wme.source)
                 wme.source = source
                 wme.queued = wme.timetag == 0
             elif wme.timetag:
@@ -113,6 +116,13 @@ class Updater:
         # Only now, so that a substate that goes with its operator can read this wave's rewards.
         if deselected is not None:
             self._stack.deselect(deselected)
+
+    def _replace_source(self, wme: Wme, old: Preference) -> None:
+        self._memory.replace_source(wme, old)
+        if wme.identifier.level > 1:
+            resourced = self._stack.at(wme.identifier.level).resourced
+            if len(resourced) < _MOST_RESOURCED:
+                resourced.append(wme)
 
     def _higher_if_selected(self, proposal: Wme, highest: Goal | None) -> Goal | None:
         goal = self._stack.at(proposal.identifier.level)

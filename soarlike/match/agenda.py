@@ -86,9 +86,9 @@ class Pending:
     """What waits in one state."""
 
     def __init__(self) -> None:
-        self.elaborations = Queue()
-        self.applications = Queue()
-        self.retractions = Queue()
+        self.elaborations: Final = Queue()
+        self.applications: Final = Queue()
+        self.retractions: Final = Queue()
 
     def firings(self, o_supported: bool) -> Queue:
         return self.applications if o_supported else self.elaborations
@@ -97,8 +97,8 @@ class Pending:
 @final
 class Agenda:
     def __init__(self, memory: WorkingMemory) -> None:
-        self._operator = memory.operator
-        self._levels = [Pending()]
+        self._operator: Final = memory.operator
+        self._levels: Final = [Pending()]
         # A rule flagged :interrupt that has just matched.
         self.interrupter: Production | None = None
 
@@ -108,18 +108,31 @@ class Agenda:
         return self._levels[level]
 
     def match(self, production: Production, token: Token) -> None:
-        instantiation: Instantiation | None = None
-        if production.revivable is not None:
-            instantiation = production.revivable.pop(tuple(token.matched()), None)
-        if instantiation is not None and instantiation.status == UNMATCHED:
-            instantiation.status = FIRED
-            instantiation.token = token
-            self.at(instantiation.level).retractions.count_out()
-        else:
+        instantiation = self._revive(production, token) if production.revivables else None
+        if instantiation is None:
             instantiation = self._instantiate(production, token)
             self.at(instantiation.level).firings(instantiation.o_supported).add(instantiation)
         instantiation.next_match = token.first_match
         token.first_match = instantiation
+
+    def _revive(self, production: Production, token: Token) -> Instantiation | None:
+        """A firing of the same elements that a negation has unmatched, and that is still there.
+
+        Most are retracted before their rule matches again, so they are indexed only now.
+        """
+        index = production.revivable_index = production.revivable_index or {}
+        while (waiting := production.first_revivable) is not None:
+            production.first_revivable = waiting.next_match
+            if waiting.is_revivable:
+                index[tuple(waiting.token.matched())] = waiting
+        instantiation = index.pop(tuple(token.matched()), None)
+        if instantiation is None or not instantiation.is_revivable:
+            return None
+        production.forget_revivable(instantiation)
+        instantiation.status = FIRED
+        instantiation.token = token
+        self.at(instantiation.level).retractions.count_out()
+        return instantiation
 
     def inhibit(self, instantiation: Instantiation) -> None:
         """Count a new match as one that has fired."""
@@ -134,11 +147,8 @@ class Agenda:
         elif instantiation.status == FIRED:
             instantiation.status = UNMATCHED
             pending.retractions.add(instantiation)
-            production = instantiation.production
-            if by_negation and production is not None:
-                if production.revivable is None:
-                    production.revivable = {}
-                production.revivable[tuple(instantiation.token.matched())] = instantiation
+            if by_negation and instantiation.production is not None:
+                instantiation.production.keep_revivable(instantiation)
 
     def _instantiate(self, production: Production, token: Token) -> Instantiation:
         plan = production.plan
@@ -156,12 +166,11 @@ class Agenda:
 
     def tested_operator(self, last: Token) -> Symbol | None:
         """The selected operator of the lowest state that a match tests, if it tests that too."""
-        token: Token | None = last
-        while token is not None and token.level == last.level:
-            wme = token.wme
-            if wme is not None and wme.slot.key is self._operator:
-                if wme.identifier.is_state and wme.identifier.level == last.level:
-                    return wme.value
+        token = last
+        while token.level == last.level and token.parent is not None:
+            if token.wme is not None and token.wme.slot.key is self._operator:
+                if token.wme.identifier.is_state and token.wme.identifier.level == last.level:
+                    return token.wme.value
             token = token.parent
         return None
 

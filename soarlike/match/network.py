@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
@@ -24,24 +24,36 @@ class Join:
     """
 
     def __init__(self, step: Step) -> None:
-        self.step = step
+        self.step: Final = step
+        # While it has one branch: the value that it wants, if any, and where that leads.
+        self.constant: Symbol | None = None
         self.target: Node | None = None
         self.targets: dict[Symbol, Node] | None = None
         self.fan: dict[Symbol, list[Join]] | None = None
         self.next: Join | None = None
 
-    def leads_to(self, constant: Symbol | None) -> Node | None:
-        if self.targets is None or constant is None:
-            return self.target
-        return self.targets.get(constant)
+    def leads_to(self, value: Symbol | None) -> Node | None:
+        if self.targets is not None and value is not None:
+            return self.targets.get(value)
+        return self.target if self.constant is None or self.constant is value else None
 
     def connect(self, constant: Symbol | None, node: Node) -> None:
-        if constant is None:
-            self.target = node
-        elif self.targets is None:
-            self.targets = {constant: node}
+        if self.constant is not None and self.target is not None:
+            self.targets = {self.constant: self.target}
+            self.constant = self.target = None
+        if self.targets is None or constant is None:
+            self.constant, self.target = constant, node
         else:
             self.targets[constant] = node
+
+    def disconnect(self, constant: Symbol | None) -> None:
+        if self.targets is None or constant is None:
+            self.target = None
+        else:
+            del self.targets[constant]
+
+    def is_bare(self) -> bool:
+        return self.target is None and not self.targets and not self.fan
 
 
 @final
@@ -109,10 +121,15 @@ class Walker:
     """Finds the elements that extend a partial match. A subclass says what becomes of each."""
 
     def __init__(self, root: Identifier) -> None:
-        self.root = root
+        self.root: Final = root
+        # A subclass sets this to end the scans that are under way.
+        self.has_enough = False
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         raise NotImplementedError
+
+    def leave_off(self, token: Token, join: Join, first: Wme) -> None:
+        """Hear that a scan has ended before this element of its slot."""
 
     def subject(self, token: Token, step: Step) -> Identifier | None:
         if step.subject is None:
@@ -125,41 +142,51 @@ class Walker:
 
     def scan(self, token: Token, join: Join, subject: Identifier) -> None:
         key = self.key(token, join.step)
-        if key is not None:
-            slot = subject.find_slot(key)
-            if slot is not None:
-                self.scan_slot(token, join, slot)
-            return
-        for each in subject.slots():
+        if key is None:
+            self._scan_all(token, join, subject)
+        elif (slot := subject.find_slot(key)) is not None:
+            self.scan_slot(token, join, slot)
+
+    def _scan_all(self, token: Token, join: Join, subject: Identifier) -> None:
+        for slot in subject.slots():
             if join.fan is None:
-                if not each.holds_proposals:
-                    self.scan_slot(token, join, each)
-            elif (members := join.fan.get(each.key)) is not None:
+                if not slot.holds_proposals:
+                    self.scan_slot(token, join, slot)
+            elif (members := join.fan.get(slot.key)) is not None:
                 for member in members:
-                    self.scan_slot(token, member, each)
+                    self.scan_slot(token, member, slot)
 
     def scan_slot(self, token: Token, join: Join, slot: Slot) -> None:
-        if slot.index is not None:
-            if join.step.value is not None:
-                self._try_value(token, join, slot, join.step.value.read(token))
+        if slot.first is None or (slot.index is not None and self._seek(token, join, slot)):
+            return
+        wme = slot.first
+        while True:
+            if wme.timetag:
+                self.offer(token, join, wme)
+            if wme.next is None:
                 return
-            if join.targets is not None and len(join.targets) < slot.size:
-                for constant in join.targets:
-                    self._try_value(token, join, slot, constant)
+            if self.has_enough:
+                self.leave_off(token, join, wme.next)
                 return
-        if slot.first is not None:
-            wme = slot.first
-            while True:
-                if wme.timetag:
-                    self.offer(token, join, wme)
-                if wme.next is None:
-                    return
-                wme = wme.next
+            wme = wme.next
 
     def offer(self, token: Token, join: Join, wme: Wme) -> None:
-        node = join.target if join.targets is None else join.targets.get(wme.value)
-        if node is not None and join.step.accepts(token, wme):
+        node = join.leads_to(wme.value)
+        if node is not None and (join.step.takes_any or join.step.accepts(token, wme)):
             self.extend(token, wme, node)
+
+    def _seek(self, token: Token, join: Join, slot: Slot) -> bool:
+        """Look up the values that a join wants, if they are fewer than the slot has."""
+        if join.step.value is not None:
+            self._try_value(token, join, slot, join.step.value.read(token))
+        elif join.constant is not None:
+            self._try_value(token, join, slot, join.constant)
+        elif join.targets is not None and len(join.targets) < slot.size:
+            for constant in join.targets:
+                self._try_value(token, join, slot, constant)
+        else:
+            return False
+        return True
 
     def _try_value(self, token: Token, join: Join, slot: Slot, value: Symbol) -> None:
         wme = slot.find(value)
@@ -187,14 +214,11 @@ def prune(nodes: list[Node], production: Production) -> int:
         kept -= 1
         join = nodes[kept - 1].find(production.plan.steps[kept - 1])
         assert join is not None
-        constant = production.constant_at(kept - 1)
-        if join.targets is not None and constant is not None:
-            del join.targets[constant]
-        if not join.targets:
+        join.disconnect(production.constant_at(kept - 1))
+        if join.is_bare():
             nodes[kept - 1].remove(join)
-            join.target = None
     return kept
 
 
 def _is_bare(node: Node) -> bool:
-    return all(join.fan is not None and not join.fan for join in node.joins())
+    return all(join.is_bare() for join in node.joins())

@@ -162,7 +162,9 @@ class Planner:
                 elif test.relation in RELATIONS:
                     scope.postponed.append(((scope.depth + 1, field), test))
         signature = (step.subject, step.key, step.attribute, step.value, wanted is not None)
-        return self._steps.setdefault((signature, self._add_checks(step, scope)), step), wanted
+        checks = self._add_checks(step, scope)
+        step.takes_any = step.value is None and step.first_check is None
+        return self._steps.setdefault((signature, checks), step), wanted
 
     def _choose_slot(self, step: Step, tests: list[Test], acceptable: bool, scope: _Scope) -> None:
         if acceptable:
@@ -196,40 +198,54 @@ class Planner:
     def _actions(self, plan: Plan) -> None:
         new: dict[str, int] = {}
         signature: list[object] = [it in plan.shape.rule.flags for it in (":template", *PARTS)]
-
-        def operand(expression: Expression) -> Operand:
-            it = Operand()
-            if isinstance(expression, Call):
-                it.function = expression.name
-                it.arguments = [operand(argument) for argument in expression.arguments]
-            elif isinstance(expression, Constant):
-                it.constant = self._symbol(expression)
-            elif isinstance(expression, Variable) and expression.name in plan.variables:
-                it.location = plan.variables[expression.name]
-            elif isinstance(expression, Variable):
-                it.serial = self._memory.serial(expression.name)
-                it.new_index = new.setdefault(expression.name, len(new))
-            signature.append(
-                (it.constant, it.location, it.new_index, it.function, len(it.arguments))
-            )
-            return it
-
         for action in order_actions(plan.shape.rule):
             if isinstance(action, Call):
-                call = operand(action)
+                call = self._operand(action, plan, new)
                 plan.effects.append(Effect(0, None, call, call))
+                signature.append(_signature(call))
                 continue
             kind = (UNARY if action.referent is None else BINARY)[action.mark]
-            signature.append(kind)
-            subject = operand(action.subject)
-            effect = Effect(kind, subject, operand(action.attribute), operand(action.value))
-            effect.referent = None if action.referent is None else operand(action.referent)
+            subject = self._operand(action.subject, plan, new)
+            attribute = self._operand(action.attribute, plan, new)
+            effect = Effect(kind, subject, attribute, self._operand(action.value, plan, new))
             effect.action = action
             plan.effects.append(effect)
+            signature += [kind, _signature(subject), _signature(attribute)]
+            if isinstance(action.value, (Constant, Blank)):
+                plan.values.append(effect.value)
+                signature.append(None)
+            else:
+                signature.append(_signature(effect.value))
+            if action.referent is not None:
+                effect.referent = self._operand(action.referent, plan, new)
+                signature.append(_signature(effect.referent))
             proposes = action.attribute == OPERATOR and action.mark == "+"
             if subject.location is not None and (subject.location, proposes) not in plan.written:
                 plan.written.append((subject.location, proposes))
         plan.signature = tuple(signature)
+
+    def _operand(self, expression: Expression, plan: Plan, new: dict[str, int]) -> Operand:
+        it = Operand()
+        if isinstance(expression, Call):
+            it.function = expression.name
+            it.arguments = [self._operand(each, plan, new) for each in expression.arguments]
+        elif isinstance(expression, Constant):
+            it.constant = self._symbol(expression)
+        elif isinstance(expression, Blank):
+            it.blank = expression.index
+        elif expression.name in plan.variables:
+            it.location = plan.variables[expression.name]
+        else:
+            it.serial = self._memory.serial(expression.name)
+            it.new_index = new.setdefault(expression.name, len(new))
+        return it
+
+
+def _signature(it: Operand) -> object:
+    """Equal for operands that give the same, and for any two blanks."""
+    if it.function:
+        return it.function, *[_signature(argument) for argument in it.arguments]
+    return it.constant or it.location or it.new_index
 
 
 def _could_test_operator(condition: Condition) -> bool:

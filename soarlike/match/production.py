@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from soarlike.errors import Place
+from soarlike.errors import Place, Source
 from soarlike.language.lexer import Value
 from soarlike.language.rules import Condition, Make, Rule, Shape
 from soarlike.match.network import Node
@@ -28,6 +28,8 @@ class Operand:
 
     def __init__(self) -> None:
         self.constant: Symbol | None = None
+        # The index of the rule's own constant, where its shape has a blank.
+        self.blank: i64 = -1
         self.location: Location | None = None
         self.serial: Serial | None = None
         self.new_index: i64 = -1
@@ -41,9 +43,9 @@ class Effect:
 
     def __init__(self, kind: i64, subject: Operand | None, attribute: Operand, value: Operand):
         self.kind = kind
-        self.subject = subject
-        self.attribute = attribute
-        self.value = value
+        self.subject: Final = subject
+        self.attribute: Final = attribute
+        self.value: Final = value
         self.referent: Operand | None = None
         self.action: Make | None = None
 
@@ -53,21 +55,23 @@ class Plan:
     """All that rules of one shape have in common."""
 
     def __init__(self, shape: Shape) -> None:
-        self.shape = shape
+        self.shape: Final = shape
         # The attributes that were known to have many values when it was made.
         self.multi_valued: list[str] = []
         # Its conditions in the order that they are joined, and a step for each.
         self.conditions: list[Condition | IsIdentifier] = []
-        self.steps: list[Step] = []
+        self.steps: Final[list[Step]] = []
         # For each step, the index of the constant that it wants, or -1.
-        self.blanks: list[int] = []
-        self.effects: list[Effect] = []
-        # Equal for plans whose actions do the same.
+        self.blanks: Final[list[int]] = []
+        self.effects: Final[list[Effect]] = []
+        # Equal for plans whose actions do the same, given the same `values`.
         self.signature: object = None
+        # The constants and blanks that its actions give as values.
+        self.values: Final[list[Operand]] = []
         self.variables: dict[str, Location] = {}
         self.support: i64 = I_SUPPORT
         # The bound subjects of its actions, each with whether the action proposes an operator.
-        self.written: list[tuple[Location, bool]] = []
+        self.written: Final[list[tuple[Location, bool]]] = []
         self.is_template = False
         self.is_rl = False
         # Whether its rules learn what an operator itself earns, apart from what follows it.
@@ -86,8 +90,11 @@ class Production:
     def __init__(self, name: str, plan: Plan, constants: tuple[Symbol, ...], place: Place | None):
         self.name = name
         self.plan = plan
-        self.constants = constants
-        self.place = place
+        self.constants: Final = constants
+        # Its place is kept in parts, since a `Place` for each of many rules is a tenth of memory.
+        self._source: Source | None = None
+        self._start: i64 = 0
+        self._end: i64 = 0
         self.next_at_node: Production | None = None
         # Counts up as rules are added.
         self.serial: i64 = 0
@@ -101,7 +108,32 @@ class Production:
         self.success = 0.0
         self.updates: i64 = 0
         # Instantiations that a negation has just unmatched, and might match again before they go.
-        self.revivable: dict[tuple[object, ...], Instantiation] | None = None
+        self.revivables: i64 = 0
+        self.first_revivable: Instantiation | None = None
+        self.revivable_index: dict[tuple[object, ...], Instantiation] | None = None
+        self.place = place
+
+    @property
+    def place(self) -> Place | None:
+        return None if self._source is None else Place(self._source, self._start, self._end)
+
+    @place.setter
+    def place(self, place: Place | None) -> None:
+        self._source = None
+        if place is not None:
+            self._source, self._start, self._end = place.source, place.start, place.end
+
+    def keep_revivable(self, instantiation: Instantiation) -> None:
+        instantiation.is_revivable = True
+        instantiation.next_match = self.first_revivable
+        self.first_revivable = instantiation
+        self.revivables += 1
+
+    def forget_revivable(self, instantiation: Instantiation) -> None:
+        instantiation.is_revivable = False
+        self.revivables -= 1
+        if self.revivables == 0:
+            self.first_revivable = self.revivable_index = None
 
     def value(self) -> float:
         return self.current_reward + self.future_reward + self.internal_reward
@@ -126,9 +158,15 @@ class Production:
     def twin_at(self, node: Node) -> Production | None:
         """A rule with the same conditions that does the same. An RL rule's value does not count."""
         other = node.first_production
-        while other is not None and other.plan.signature != self.plan.signature:
+        while other is not None and not self._acts_as(other):
             other = other.next_at_node
         return other
+
+    def _acts_as(self, other: Production) -> bool:
+        return self.plan.signature == other.plan.signature and self._values() == other._values()
+
+    def _values(self) -> list[Symbol]:
+        return [it.constant or self.constants[it.blank] for it in self.plan.values]
 
     def enter(self, node: Node) -> None:
         self.next_at_node = node.first_production

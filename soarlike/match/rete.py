@@ -7,12 +7,13 @@ therefore depends on the partial matches that it touches, and on nothing else in
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from soarlike.match.agenda import Agenda
+from soarlike.match.lists import link, stop_waiting, unlink, wait, withdraw
 from soarlike.match.network import Join, Node, Walker, prune, trail
 from soarlike.match.production import Production
-from soarlike.match.tokens import Gate, Token, Waiter
+from soarlike.match.tokens import Gate, Token, Untried, Waiter
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import Instantiation
 
@@ -21,37 +22,41 @@ from soarlike.memory.preferences import Instantiation
 class Rete(Walker):
     def __init__(self, root: Identifier, agenda: Agenda) -> None:
         super().__init__(root)
-        self.agenda = agenda
+        self.agenda: Final = agenda
         self.top = Token(None, None, Node())
-        self._nowhere = Node()
+        self._nowhere: Final = Node()
+        # The gate whose blockers are being searched for.
+        self._searching: Gate | None = None
 
     # Changes to working memory
 
     def add_wme(self, wme: Wme) -> None:
         # Tokens made on the way find the element themselves, and join these lists at the front.
-        slot = wme.slot
-        if slot.seekers is None and wme.identifier.first_waiter is None:
-            if slot.first_waiter is not None:
-                self._offer_to_all(slot.first_waiter, wme)
-            return
-        seeker = None if slot.seekers is None else slot.seekers.get(wme.value)
-        general = wme.identifier.first_waiter
-        self._offer_to_all(slot.first_waiter, wme)
-        self._offer_to_all(seeker, wme)
-        while general is not None:
-            fan = general.join.fan
-            if fan is None:
-                if general.token is not None and not slot.holds_proposals:
-                    self.offer(general.token, general.join, wme)
-            elif (members := fan.get(slot.key)) is not None:
-                for join in members:
-                    if general.token is not None:
-                        self.offer(general.token, join, wme)
-            general = general.next
+        if wme.slot.seekers is not None or wme.identifier.first_waiter is not None:
+            slot = wme.slot
+            seeker = None if slot.seekers is None else slot.seekers.get(wme.value)
+            general = wme.identifier.first_waiter
+            self._offer_to_all(slot.first_waiter, wme)
+            self._offer_to_all(seeker, wme)
+            self._offer_to_general(general, wme)
+        elif wme.slot.first_waiter is not None:
+            self._offer_to_all(wme.slot.first_waiter, wme)
 
     def remove_wme(self, wme: Wme) -> None:
         while wme.first_token is not None:
             self._remove(wme.first_token, False)
+
+    def _offer_to_general(self, waiter: Waiter | None, wme: Wme) -> None:
+        while waiter is not None:
+            fan = waiter.join.fan
+            if fan is None:
+                if waiter.token is not None and not wme.slot.holds_proposals:
+                    self.offer(waiter.token, waiter.join, wme)
+            elif (members := fan.get(wme.slot.key)) is not None:
+                for join in members:
+                    if waiter.token is not None:
+                        self.offer(waiter.token, join, wme)
+            waiter = waiter.next
 
     def _offer_to_all(self, waiter: Waiter | None, wme: Wme) -> None:
         while waiter is not None:
@@ -63,64 +68,84 @@ class Rete(Walker):
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         child = Token(token, wme, node)
-        _link(child)
+        link(child)
         self._activate(child)
 
     def _activate(self, token: Token) -> None:
-        node = token.node
-        if node.first_production is not None:
-            production: Production | None = node.first_production
-            while production is not None:
-                self.agenda.match(production, token)
+        if token.node.first_production is not None:
+            production = token.node.first_production
+            self.agenda.match(production, token)
+            while production.next_at_node is not None:
                 production = production.next_at_node
-        if node.first_join is not None:
-            join: Join | None = node.first_join
-            while join is not None:
-                self._start(token, join)
+                self.agenda.match(production, token)
+        if token.node.first_join is not None:
+            join = token.node.first_join
+            self._start(token, join)
+            while join.next is not None:
                 join = join.next
-        if node.blocks:
-            gate = token.ancestor(node.blocks)
-            assert isinstance(gate, Gate)
-            gate.blockers += 1
-            if gate.passed is not None:
-                passed, gate.passed = gate.passed, None
-                self._remove(passed, True)
+                self._start(token, join)
+        if token.node.blocks:
+            self._block(token)
 
     def _start(self, token: Token, join: Join) -> None:
-        step = join.step
-        if step.negated is not None:
-            gate = Gate(token, step.negated, step, join)
-            _link(gate)
-            gate.blockers = 1  # held shut until its own conditions have been tried
-            self._activate(gate)
-            self._unblock(gate)
+        if join.step.negated is not None:
+            gate = Gate(token, join.step.negated, join.step, join)
+            link(gate)
+            self._search(gate, True)
             return
-        subject = self.subject(token, step)
+        subject = self.subject(token, join.step)
         if subject is None:
             return
-        waiter = Waiter(token, join, subject)
-        waiter.next_of_token = token.first_waiter
-        token.first_waiter = waiter
-        key = self.key(token, step)
+        key = self.key(token, join.step)
         if key is None:
-            subject.first_waiter = _push(waiter, subject.first_waiter)
+            wait(Waiter(token, join, subject, None))
             self.scan(token, join, subject)
-            return
-        waiter.slot = slot = subject.slot(key)
-        if step.value is None:
-            slot.first_waiter = _push(waiter, slot.first_waiter)
         else:
-            waiter.value = value = step.value.read(token)
-            if slot.seekers is None:
-                slot.seekers = {}
-            slot.seekers[value] = _push(waiter, slot.seekers.get(value))
-        self.scan_slot(token, join, slot)
+            slot = subject.slot(key)
+            wait(Waiter(token, join, subject, slot))
+            self.scan_slot(token, join, slot)
+
+    # Negations
+
+    def _search(self, gate: Gate, is_new: bool) -> None:
+        """Try a negation's conditions, or go on with that, as far as the next blocker."""
+        gate.blockers = 1  # held shut meanwhile
+        outer, self._searching = self._searching, gate
+        had_enough, self.has_enough = self.has_enough, False
+        if is_new:
+            self._activate(gate)
+        while gate.untried and not self.has_enough:
+            untried = gate.untried[-1]
+            if not untried.wmes or not untried.token.alive:
+                gate.untried.pop()
+            elif 0 < (wme := untried.wmes.pop()).timetag <= untried.newest:
+                self.offer(untried.token, untried.join, wme)
+        self._searching, self.has_enough = outer, had_enough
+        self._unblock(gate)
+
+    def leave_off(self, token: Token, join: Join, first: Wme) -> None:
+        gate = self._searching
+        assert gate is not None
+        gate.untried = gate.untried or []
+        gate.untried.append(Untried(token, join, first))
+
+    def _block(self, token: Token) -> None:
+        gate = token.ancestor(token.node.blocks)
+        assert isinstance(gate, Gate)
+        gate.blockers += 1
+        if gate is self._searching:
+            self.has_enough = True
+        if gate.passed is not None:
+            passed, gate.passed = gate.passed, None
+            self._remove(passed, True)
 
     def _unblock(self, gate: Gate) -> None:
         gate.blockers -= 1
-        if gate.blockers == 0 and gate.join is not None and gate.join.target is not None:
+        if gate.blockers == 0 and gate.untried:
+            self._search(gate, False)
+        elif gate.blockers == 0 and gate.join is not None and gate.join.target is not None:
             gate.passed = passed = Token(gate, None, gate.join.target)
-            _link(passed)
+            link(passed)
             self._activate(passed)
 
     # Removing tokens
@@ -141,17 +166,14 @@ class Rete(Walker):
             token = token.parent
 
     def _release(self, token: Token, by_negation: bool) -> None:
-        _unlink(token)
-        while token.first_waiter is not None:
-            waiter = token.first_waiter
-            token.first_waiter = waiter.next_of_token
-            _withdraw(waiter)
+        unlink(token)
+        stop_waiting(token)
         while token.first_match is not None:
             match = token.first_match
             token.first_match = match.next_match
             self.agenda.unmatch(match, by_negation)
         if isinstance(token, Gate):
-            token.passed = None
+            token.passed = token.untried = None
         elif token.node.blocks:
             gate = token.ancestor(token.node.blocks)
             if isinstance(gate, Gate) and gate.alive:
@@ -218,8 +240,8 @@ class Rete(Walker):
         waiter, token.first_waiter = token.first_waiter, None
         while waiter is not None:
             following, join = waiter.next_of_token, waiter.join
-            if join.target is None and not join.targets and join.fan is None:
-                _withdraw(waiter)
+            if join.is_bare() and join.fan is None:
+                withdraw(waiter)
             else:
                 waiter.next_of_token, token.first_waiter = token.first_waiter, waiter
             waiter = following
@@ -256,7 +278,7 @@ class Rete(Walker):
         intact = True
         while top.parent is not None:
             intact = intact and top.wme is not None and top.wme.timetag != 0
-            _link(top)
+            link(top)
             top = top.parent
         if not intact:
             self._remove(top, False)
@@ -298,70 +320,3 @@ def _children_at(tokens: list[Token], node: Node) -> list[Token]:
             if passed is not None and passed.node is node:
                 found.append(passed)
     return found
-
-
-def _link(token: Token) -> None:
-    parent = token.parent
-    if parent is not None:
-        if parent.first_child is not None:
-            token.next_sibling = parent.first_child
-            parent.first_child.previous_sibling = token
-        parent.first_child = token
-    wme = token.wme
-    if wme is not None:
-        if wme.first_token is not None:
-            token.next_on_wme = wme.first_token
-            wme.first_token.previous_on_wme = token
-        wme.first_token = token
-
-
-def _unlink(token: Token) -> None:
-    """Take a token off its lists. It keeps its parent and element, for tracing results."""
-    if token.previous_sibling is not None:
-        token.previous_sibling.next_sibling = token.next_sibling
-    elif token.parent is not None and token.parent.first_child is token:
-        token.parent.first_child = token.next_sibling
-    if token.next_sibling is not None:
-        token.next_sibling.previous_sibling = token.previous_sibling
-        token.next_sibling = None
-    if token.previous_sibling is not None:
-        token.previous_sibling = None
-
-    if token.previous_on_wme is not None:
-        token.previous_on_wme.next_on_wme = token.next_on_wme
-    elif token.wme is not None and token.wme.first_token is token:
-        token.wme.first_token = token.next_on_wme
-    if token.next_on_wme is not None:
-        token.next_on_wme.previous_on_wme = token.previous_on_wme
-        token.next_on_wme = None
-    if token.previous_on_wme is not None:
-        token.previous_on_wme = None
-
-
-def _push(waiter: Waiter, first: Waiter | None) -> Waiter:
-    if first is not None:
-        waiter.next = first
-        first.previous = waiter
-    return waiter
-
-
-def _withdraw(waiter: Waiter) -> None:
-    """Take a waiter off its list. It keeps `next`, since `add_wme` may be standing on it."""
-    following, slot = waiter.next, waiter.slot
-    if following is not None:
-        following.previous = waiter.previous
-    if waiter.previous is not None:
-        waiter.previous.next = following
-    elif slot is None:
-        waiter.subject.first_waiter = following
-    elif waiter.value is None or slot.seekers is None:
-        slot.first_waiter = following
-    elif following is None:
-        del slot.seekers[waiter.value]
-    else:
-        slot.seekers[waiter.value] = following
-    waiter.token = None
-    if waiter.previous is not None:
-        waiter.previous = None
-    if slot is not None:
-        slot.drop_if_unused()

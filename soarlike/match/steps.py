@@ -47,10 +47,10 @@ class Check:
     def __init__(
         self, left: Location, relation: i64, right: Location | None, constants: list[Symbol]
     ) -> None:
-        self.left = left
+        self.left: Final = left
         self.relation = relation
-        self.right = right
-        self.constants = constants
+        self.right: Final = right
+        self.constants: Final = constants
         self.next: Check | None = None
 
     def holds(self, token: Token, wme: Wme) -> bool:
@@ -99,13 +99,15 @@ class Step:
 
     def __init__(self, subject: Location | None) -> None:
         # With no subject, it reads the hidden root.
-        self.subject = subject
+        self.subject: Final = subject
         # The slot: a fixed one, that of a bound variable, or with neither, any.
         self.key: Symbol | None = None
         self.attribute: Location | None = None
         # The value, if it is a bound variable's. A rule's constant is kept by the join.
         self.value: Location | None = None
         self.first_check: Check | None = None
+        # Whether it has neither of those two.
+        self.takes_any = True
         # A negation has only its own conditions, and the subjects that they start from.
         self.negated: Node | None = None
         self.roots: list[Location] = []

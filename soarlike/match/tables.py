@@ -33,10 +33,9 @@ class ValueTables(Walker):
         self.valued: list[Proposal] = []
         # The bits that a look-up may leave on the identifiers that it reads: all, or none.
         self.marks: i64 = -1
-        self._node = Node()
-        self._token = Token(None, None, self._node)
+        self._node: Final = Node()
+        self._token: Final = Token(None, None, self._node)
         self._proposals = Slot(root, root)
-        self._blocked = False
         # While it is a list, each match gets tokens of its own and is put in it.
         self._kept: list[Instantiation] | None = None
         self._attributes = 0
@@ -103,15 +102,14 @@ class ValueTables(Walker):
         """One token for each depth serves every match, since the walk is depth first."""
         if self._kept is not None:
             return Token(parent, wme, self._node)
-        token = parent.first_child
-        if token is None:
-            token = parent.first_child = Token(parent, wme, self._node)
-        token.wme = wme
-        return token
+        if parent.first_child is None:
+            parent.first_child = Token(parent, wme, self._node)
+        parent.first_child.wme = wme
+        return parent.first_child
 
     def _visit(self, token: Token, node: Node) -> None:
         if node.blocks:
-            self._blocked = True
+            self.has_enough = True
         if node.first_production is not None:
             self._note(token, node.first_production)
         if node.first_join is not None:
@@ -147,9 +145,8 @@ class ValueTables(Walker):
     def _negate(self, token: Token, negated: Node, join: Join) -> None:
         is_kept = self._kept is not None
         gate = Gate(token, negated, join.step, None) if is_kept else self._scratch(token, None)
-        outer, self._blocked = self._blocked, False
         self._visit(gate, negated)
-        blocked, self._blocked = self._blocked, outer
+        blocked, self.has_enough = self.has_enough, False
         if not blocked and join.target is not None:
             self._visit(self._scratch(gate, None), join.target)
 
@@ -161,4 +158,4 @@ class ValueTables(Walker):
         while node is not None and node.first_join is not None:
             join = node.first_join
             self._consult(join.step)
-            node = join.target if join.targets is None else next(iter(join.targets.values()))
+            node = join.target

@@ -26,9 +26,9 @@ class Token:
     """
 
     def __init__(self, parent: Token | None, wme: Wme | None, node: Node) -> None:
-        self.parent = parent
+        self.parent: Final = parent
         self.wme = wme
-        self.node = node
+        self.node: Final = node
         self.alive = True
         # The depth of the lowest state that it tests.
         self.level: i64 = 0
@@ -39,10 +39,11 @@ class Token:
         if wme is not None:
             if wme.timetag > self.recency:
                 self.recency = wme.timetag
-            subject = wme.identifier
-            state = wme.value if subject.level == 0 else subject  # the root lists the states
-            if isinstance(state, Identifier) and state.is_state and state.level > self.level:
-                self.level = state.level
+            if wme.identifier.level == 0:  # the root lists the states
+                if isinstance(wme.value, Identifier) and wme.value.is_state:
+                    self.level = max(self.level, wme.value.level)
+            elif wme.identifier.is_state and wme.identifier.level > self.level:
+                self.level = wme.identifier.level
         self.first_child: Token | None = None
         self.next_sibling: Token | None = None
         self.previous_sibling: Token | None = None
@@ -54,9 +55,8 @@ class Token:
     def ancestor(self, up: i64) -> Token:
         token = self
         while up > 0:
-            parent = token.parent
-            assert parent is not None
-            token = parent
+            assert token.parent is not None
+            token = token.parent
             up -= 1
         return token
 
@@ -77,22 +77,43 @@ class Gate(Token):
 
     def __init__(self, parent: Token | None, node: Node, step: Step, join: Join | None) -> None:
         super().__init__(parent, None, node)
-        self.step = step
-        self.join = join
+        self.step: Final = step
+        self.join: Final = join
         self.blockers: i64 = 0
         self.passed: Token | None = None
+        # One blocker is enough. What the search had not tried by then waits until that one goes.
+        self.untried: list[Untried] | None = None
+
+
+@final
+class Untried:
+    """The elements that a scan left out, the last first. Any that come later find the waiter."""
+
+    def __init__(self, token: Token, join: Join, first: Wme) -> None:
+        self.token: Final = token
+        self.join: Final = join
+        self.wmes: Final[list[Wme]] = []
+        self.newest: i64 = 0
+        wme: Wme | None = first
+        while wme is not None:
+            if wme.timetag:
+                self.wmes.append(wme)
+                if wme.timetag > self.newest:
+                    self.newest = wme.timetag
+            wme = wme.next
+        self.wmes.reverse()
 
 
 @final
 class Waiter:
     """A token's standing request for the elements that could extend it through one join."""
 
-    def __init__(self, token: Token, join: Join, subject: Identifier) -> None:
+    def __init__(self, token: Token, join: Join, subject: Identifier, slot: Slot | None) -> None:
         self.token: Token | None = token
-        self.join = join
+        self.join: Final = join
         self.subject = subject
         # With no slot it waits for any attribute, and with no value for any value.
-        self.slot: Slot | None = None
+        self.slot: Final = slot
         self.value: Symbol | None = None
         self.next: Waiter | None = None
         self.previous: Waiter | None = None
@@ -108,9 +129,12 @@ class Location:
         self.field = field
 
     def read(self, token: Token) -> Symbol:
-        wme = token.ancestor(self.up).wme
-        assert wme is not None
-        return self.of(wme)
+        if self.up:
+            token = token.ancestor(self.up)
+        assert token.wme is not None
+        if self.field == VALUE:
+            return token.wme.value
+        return self.of(token.wme)
 
     def read_with(self, token: Token, wme: Wme) -> Symbol:
         return self.of(wme) if self.up < 0 else self.read(token)

@@ -52,7 +52,6 @@ class Identifier(Symbol):
         self.first_waiter: Waiter | None = None
         # The timetag of the command on the output link that it is a part of, if any.
         self.command: i64 = 0
-        self.mark: i64 = 0
 
     def text(self) -> str:
         return f"{self.value}{self.serial}"
@@ -60,8 +59,12 @@ class Identifier(Symbol):
     def find_slot(self, key: Symbol) -> Slot | None:
         if self.slot_index is not None:
             return self.slot_index.get(key)
+        if self.first_slot is None:
+            return None
         slot = self.first_slot
-        while slot is not None and slot.key is not key:
+        while slot.key is not key:
+            if slot.next is None:
+                return None
             slot = slot.next
         return slot
 
@@ -89,16 +92,17 @@ class Identifier(Symbol):
             slot = slot.next
         return slots
 
+    def first_record(self) -> Wme | None:
+        """With `Wme.following`, a way through `records` that makes no list."""
+        return _first_from(self.first_slot)
+
     def records(self) -> list[Wme]:
         """The records of all its elements, in working memory or not."""
         records = []
-        slot = self.first_slot
-        while slot is not None:
-            wme = slot.first
-            while wme is not None:
-                records.append(wme)
-                wme = wme.next
-            slot = slot.next
+        wme = self.first_record()
+        while wme is not None:
+            records.append(wme)
+            wme = wme.following()
         return records
 
     def elements(self) -> list[Wme]:
@@ -123,14 +127,15 @@ class Slot:
     """The values of one attribute of one identifier. It is also the matcher's alpha memory."""
 
     def __init__(self, owner: Identifier, key: Symbol) -> None:
-        self.owner = owner
-        self.key = key
+        self.owner: Final = owner
+        self.key: Final = key
         self.next: Slot | None = None
         self.previous: Slot | None = None
         self.first: Wme | None = None
         self.size: i64 = 0
         self.index: dict[Symbol, Wme] | None = None
         self.first_waiter: Waiter | None = None
+        self.waiters: i64 = 0
         # Partial matches that wait for one value, by that value.
         self.seekers: dict[Symbol, Waiter] | None = None
         # For a state's operator preferences: the slot is kept when empty, and counts its changes.
@@ -140,8 +145,12 @@ class Slot:
     def find(self, value: Symbol) -> Wme | None:
         if self.index is not None:
             return self.index.get(value)
+        if self.first is None:
+            return None
         wme = self.first
-        while wme is not None and wme.value is not value:
+        while wme.value is not value:
+            if wme.next is None:
+                return None
             wme = wme.next
         return wme
 
@@ -176,10 +185,10 @@ class Slot:
         self.drop_if_unused()
 
     def drop_if_unused(self) -> None:
-        if self.first is not None or self.first_waiter is not None or self.holds_proposals:
-            return
-        if self.seekers is not None and len(self.seekers):
-            return
+        if self.size == 0 and self.waiters == 0 and not self.holds_proposals:
+            self._drop()
+
+    def _drop(self) -> None:
         owner = self.owner
         if self.previous is None:
             owner.first_slot = self.next
@@ -199,9 +208,9 @@ class Wme:
     """A working memory element, and the preferences for or against it."""
 
     def __init__(self, slot: Slot, attribute: Symbol, value: Symbol) -> None:
-        self.identifier = slot.owner
-        self.attribute = attribute
-        self.value = value
+        self.identifier: Final = slot.owner
+        self.attribute: Final = attribute
+        self.value: Final = value
         self.slot = slot
         self.timetag: i64 = 0
         self.next: Wme | None = None
@@ -218,6 +227,10 @@ class Wme:
         self.queued = False
         self.next_changed: Wme | None = None
         self.mark: i64 = 0
+
+    def following(self) -> Wme | None:
+        """The next record of the same identifier."""
+        return _first_from(self.slot.next) if self.next is None else self.next
 
     def preferences(self) -> list[Preference]:
         preferences = []
@@ -243,6 +256,14 @@ class Wme:
         plus = " +" if self.slot.holds_proposals else ""
         subject = f"{self.timetag}: {self.identifier.text()}"
         return f"({subject} ^{self.attribute.spelling()} {self.value.spelling()}{plus})"
+
+
+def _first_from(slot: Slot | None) -> Wme | None:
+    while slot is not None:
+        if slot.first is not None:
+            return slot.first
+        slot = slot.next
+    return None
 
 
 @final

@@ -7,7 +7,7 @@ costs only the part of the tree below it.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from soarlike.memory.elements import Identifier, Wme
 
@@ -15,7 +15,7 @@ from soarlike.memory.elements import Identifier, Wme
 @final
 class Links:
     def __init__(self) -> None:
-        self.loose: list[Identifier] = []
+        self.loose: Final[list[Identifier]] = []
 
     def add(self, wme: Wme, target: Identifier) -> None:
         if target.first_link is not None:
@@ -38,7 +38,8 @@ class Links:
             wme.previous_link = None
         if target.anchor is wme:
             target.anchor = None
-            self.loose.append(target)
+            if target.first_slot is not None or target.first_link is not None:
+                self.loose.append(target)
 
     def collect(self) -> list[Identifier]:
         """Anchor each loose identifier anew, and return those with elements that stay loose."""
@@ -50,11 +51,12 @@ class Links:
             if identifier.anchor is not None or _anchor_at_same_level(identifier):
                 continue
             lost.append(identifier)
-            for wme in identifier.records():
-                child = wme.value
-                if isinstance(child, Identifier) and child.anchor is wme:
-                    child.anchor = None
-                    self.loose.append(child)
+            wme = identifier.first_record()
+            while wme is not None:
+                if isinstance(wme.value, Identifier) and wme.value.anchor is wme:
+                    wme.value.anchor = None
+                    self.loose.append(wme.value)
+                wme = wme.following()
         if not lost:
             return lost
         for identifier in lost:
@@ -81,12 +83,13 @@ def _attach(link: Wme, target: Identifier) -> None:
         return
     lifted = [target]
     while lifted:
-        for wme in lifted.pop().records():
-            child = wme.value
-            if isinstance(child, Identifier) and _improves(wme, child):
-                child.anchor = wme
-                child.level = target.level
-                lifted.append(child)
+        wme = lifted.pop().first_record()
+        while wme is not None:
+            if isinstance(wme.value, Identifier) and _improves(wme, wme.value):
+                wme.value.anchor = wme
+                wme.value.level = target.level
+                lifted.append(wme.value)
+            wme = wme.following()
 
 
 def _anchor_at_same_level(identifier: Identifier) -> bool:

@@ -58,9 +58,9 @@ class Preference:
         action: Make | None = None,
     ) -> None:
         self.kind = kind
-        self.identifier = identifier
-        self.attribute = attribute
-        self.value = value
+        self.identifier: Final = identifier
+        self.attribute: Final = attribute
+        self.value: Final = value
         self.referent: Symbol | None = None
         self.instantiation = instantiation
         self.action = action
@@ -90,8 +90,9 @@ class Preference:
 
     def is_superseded(self) -> bool:
         """Whether a clone, or an older chunk, does all that it would."""
-        clone = self.clone
-        return self.is_void or (clone is not None and (clone.o_supported or clone.is_superseded()))
+        if self.clone is None or self.is_void:
+            return self.is_void
+        return self.clone.o_supported or self.clone.is_superseded()
 
 
 @final
@@ -112,7 +113,7 @@ class Instantiation:
     """
 
     def __init__(self, production: Production | None, token: Token, level: i64) -> None:
-        self.production = production
+        self.production: Final = production
         self.token = token
         # The depth of the lowest state that it tests.
         self.level = level
@@ -130,6 +131,7 @@ class Instantiation:
         # How many sources of elements had been replaced when it fired.
         self.fired_at: i64 = 0
         self.in_dependency_set = False
+        self.is_revivable = False
         self.mark: i64 = 0
 
     def support(self, preference: Preference) -> None:

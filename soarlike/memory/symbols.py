@@ -14,6 +14,9 @@ INTEGER: Final = 1
 FLOAT: Final = 2
 IDENTIFIER: Final = 3
 
+# Compiled code compares integers up to this without a call.
+SMALL: Final = 1_000_000_000
+
 # Fewer new objects than set off Python's cycle collector, so that a counter's values never do.
 _FEWEST_BETWEEN_SWEEPS: Final = 500
 
@@ -21,10 +24,11 @@ _FEWEST_BETWEEN_SWEEPS: Final = 500
 class Symbol:
     def __init__(self, kind: i64, value: Value, number: float) -> None:
         self.kind = kind
-        self.value = value
+        self.value: Final = value
         self.number = number
         # For an attribute that value tables test, a bit. For an identifier, those read from it.
         self.consulted: i64 = 0
+        self.mark: i64 = 0
 
     def is_number(self) -> bool:
         return self.kind == INTEGER or self.kind == FLOAT
@@ -43,9 +47,9 @@ class SymbolTable:
     """Constants that nothing else refers to are swept out, so a counter does not fill memory."""
 
     def __init__(self) -> None:
-        self._strings: dict[str, Symbol] = {}
-        self._integers: dict[int, Symbol] = {}
-        self._floats: dict[float, Symbol] = {}
+        self._strings: Final[dict[str, Symbol]] = {}
+        self._integers: Final[dict[int, Symbol]] = {}
+        self._floats: Final[dict[float, Symbol]] = {}
         self._until_sweep: i64 = _FEWEST_BETWEEN_SWEEPS
 
     def string(self, value: str) -> Symbol:

@@ -6,7 +6,7 @@ date once for each wave, so all the firings of a wave see the same elements.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -19,25 +19,25 @@ from soarlike.memory.symbols import STRING, Symbol, SymbolTable
 @final
 class WorkingMemory:
     def __init__(self) -> None:
-        self.symbols = SymbolTable()
-        self.links = Links()
+        self.symbols: Final = SymbolTable()
+        self.links: Final = Links()
         self.first_changed: Wme | None = None
         self._last_changed: Wme | None = None
         self.timetags: i64 = 0
         self.marks: i64 = 0
         self.sources_replaced: i64 = 0
-        self.operator = self.symbols.string("operator")
+        self.operator: Final = self.symbols.string("operator")
         # Keys of slots that no rule can spell.
-        self.proposal_key = Symbol(STRING, "operator", 0.0)
-        self.held_key = Symbol(STRING, "held", 0.0)
-        self.state_key = Symbol(STRING, "state", 0.0)
+        self.proposal_key: Final = Symbol(STRING, "operator", 0.0)
+        self.held_key: Final = Symbol(STRING, "held", 0.0)
+        self.state_key: Final = Symbol(STRING, "state", 0.0)
         # For an attribute, or with None for any, the key under which the root lists its owners.
-        self.census: dict[Symbol | None, Symbol] = {}
+        self.census: Final[dict[Symbol | None, Symbol]] = {}
         # A hidden identifier that lists the states, so that matching has one place to start.
-        self.root = Identifier("Z", 0, 0)
+        self.root: Final = Identifier("Z", 0, 0)
         # An identifier that serves as an attribute stays linked through a hidden element.
         self._holds: dict[Preference, Preference] = {}
-        self.serials = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
+        self.serials: Final = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
 
     def serial(self, name: str) -> Serial:
         """The counter for identifiers that are named after this variable or attribute."""
@@ -125,14 +125,11 @@ class WorkingMemory:
             preference = following
 
     def empty(self, identifier: Identifier) -> None:
-        slot = identifier.first_slot
-        while slot is not None:
-            wme = slot.first
-            while wme is not None:
-                while wme.first_preference is not None:
-                    self.remove(wme.first_preference)
-                wme = wme.next
-            slot = slot.next
+        wme = identifier.first_record()
+        while wme is not None:
+            while wme.first_preference is not None:
+                self.remove(wme.first_preference)
+            wme = wme.following()
 
     def census_key(self, attribute: Symbol | None) -> Symbol:
         return self.census.setdefault(attribute, Symbol(STRING, "identifier", 0.0))

@@ -226,7 +226,7 @@ class _Reader:
         if rule is None and it.status == FIRED:
             kernel.rete.watch(it)
         elif entry["revivable"] and rule is not None:
-            rule.revivable = (rule.revivable or {}) | {tuple(it.token.matched()): it}
+            rule.keep_revivable(it)
         for preference in [self._tables["preference"][each] for each in entry["supports"]][::-1]:
             preference.sibling, it.first_made = it.first_made, preference
         return it

@@ -61,7 +61,7 @@ OWNED: dict[type, str] = {
     FormerSource: "source until",
     External: "group",
     update.Group: "part",
-    records.Record: "name ancestor generation rule",
+    records.Record: "name ancestor generation blanked",
     records.FiringRecord: "number rule",
     records.ConditionRecord: "element matched is_ground maker",
 }
@@ -81,7 +81,7 @@ FIELDS: dict[type, str] = {
     InputObject: "attributes",
     InputAttribute: "constants objects",
     records.Record: "is_chunk decision state base origins rules constraints tested_local_negation "
-    "duplicates firings",
+    "duplicates firings constants",
     records.FiringRecord: "conditions negations actions variables",
     Goal: "state _listed listing reward_link selection last_selection is_bottom value task "
     "decided checked tables_seen table_matches interrupted first_persisted items results",

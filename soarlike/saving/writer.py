@@ -190,13 +190,12 @@ class _Writer:
     def _instantiation(self, it: Instantiation) -> dict[str, Any]:
         rule = it.production
         wmes = it.token.matched()[::-1] if rule is None else matches.as_written(rule.plan, it.token)
-        revivable = {} if rule is None or rule.revivable is None else rule.revivable
         return {
             "rule": None if rule is None else self._number(rule),
             "matched": self._value(tuple(wmes)),
             "negations": self._value(it.negations),
             "status": it.status,
-            "revivable": it in revivable.values(),
+            "revivable": it.is_revivable,
             "supports": [self._number(each) for each in _threaded(it.first_made, "sibling")],
             "has": self._fields(it),
         }

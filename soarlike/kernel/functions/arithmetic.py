@@ -39,7 +39,10 @@ def _subtract(scene: Scene, arguments: list[Symbol]) -> Symbol:
 
 
 def multiply(scene: Scene, arguments: list[Symbol]) -> Symbol:
-    return scene.number(math.prod([number(argument) for argument in arguments]))
+    product: int | float = 1
+    for argument in arguments:
+        product *= number(argument)
+    return scene.number(product)
 
 
 def _divide(scene: Scene, arguments: list[Symbol]) -> Symbol:
@@ -51,7 +54,7 @@ def _divide(scene: Scene, arguments: list[Symbol]) -> Symbol:
 
 def truncated_quotient(left: int, right: int) -> int:
     """Division as C does it, towards zero."""
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    return left // right if (left < 0) == (right < 0) else -(-left // right)
 
 
 def _div(scene: Scene, arguments: list[Symbol]) -> Symbol:

@@ -28,15 +28,15 @@ class Function:
         literalizes: bool = False,
         ignores_surplus: bool = False,
     ) -> None:
-        self.body = body
+        self.body: Final = body
         self.fewest = fewest
         self.most = most
-        self.gives_value = gives_value
-        self.stands_alone = stands_alone
+        self.gives_value: Final = gives_value
+        self.stands_alone: Final = stands_alone
         # Whether a chunk keeps the very constants that its arguments had.
-        self.literalizes = literalizes
+        self.literalizes: Final = literalizes
         # Whether a call with too many arguments loads all the same, as it does in Soar.
-        self.ignores_surplus = ignores_surplus
+        self.ignores_surplus: Final = ignores_surplus
 
 
 def calculation(body: Body, fewest: int, most: int) -> Function:

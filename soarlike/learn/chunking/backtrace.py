@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -15,13 +15,13 @@ from soarlike.memory.preferences import PROHIBIT, Instantiation, Preference, Sel
 @final
 class Backtrace:
     def __init__(self, goal: Goal, results: list[Preference], mark: i64, add_osk: bool) -> None:
-        self.goal = goal
-        self.results = results
+        self.goal: Final = goal
+        self.results: Final = results
         # The firings behind the results, each once.
-        self.instantiations: list[Instantiation] = []
+        self.instantiations: Final[list[Instantiation]] = []
         # The elements of higher states that they tested, each once.
-        self.grounds: list[Wme] = []
-        self.gates: list[Gate] = []
+        self.grounds: Final[list[Wme]] = []
+        self.gates: Final[list[Gate]] = []
         self._mark = mark
         self._add_osk = add_osk
         for result in results:

@@ -42,6 +42,12 @@ class Basis:
         self.generation = 0
 
 
+def name_of(instantiation: Instantiation) -> str:
+    if instantiation.basis is not None:
+        return instantiation.basis.name
+    return "the architecture" if instantiation.production is None else instantiation.production.name
+
+
 def basis_of(instantiation: Instantiation) -> Basis:
     if instantiation.basis is not None:
         return instantiation.basis
@@ -88,7 +94,7 @@ def action_for(preference: Preference, name: Namer) -> Make:
 
 def _basis_by_name(instantiation: Instantiation) -> Basis:
     """What the architecture made has no variables, so each identifier stands for itself."""
-    basis = Basis("the architecture")
+    basis = Basis(name_of(instantiation))
     basis.matches = [(element_for(it, own_name), it) for it in instantiation.token.matched()]
     return basis
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from soarlike.learn.chunking.draft import Draft, Fact, Part
 
 
@@ -14,46 +16,58 @@ def test_key(test: tuple[str, list[Part]]) -> tuple[str, list[int]]:
     return test[0], sorted([it.colour for it in test[1]])
 
 
-def colour(draft: Draft) -> None:
-    """Colour refinement: terms end with one colour only if no fact tells them apart."""
+def colour(draft: Draft, terms: list[Part]) -> bool:
+    """Colour refinement: terms end with one colour only if no fact tells them apart.
+
+    Blanks are taken to be alike unless that leaves a tie. Returns whether they were.
+    """
+    _recolour(terms, [(0, _look(term)) for term in terms])
+    if _refine(draft, terms) or not any(term.is_blank for term in terms):
+        return True
+    _recolour(terms, [(it.colour, _spelling(it) if it.is_blank else "") for it in terms])
+    _refine(draft, terms)
+    return False
+
+
+def _refine(draft: Draft, terms: list[Part]) -> bool:
+    """Split colours until that changes nothing. Returns whether each term has its own."""
     facts = [*draft.conditions, *draft.actions]
-    terms = list(dict.fromkeys([term for fact in facts for term in fact.terms()]))
-    known = set(terms)
-    for term in terms:
-        for other in [*term.arguments, *[it for _, operands in term.tests for it in operands]]:
-            if other not in known:
-                known.add(other)
-                terms.append(other)
-    looks = [_look(term) for term in terms]
-    ranks = {look: rank for rank, look in enumerate(sorted(set(looks)))}
-    for term, look in zip(terms, looks, strict=True):
-        term.colour = ranks[look]
-    count = len(ranks)
+    count = len({term.colour for term in terms})
     while count < len(terms):
-        roles: dict[Part, list[tuple[int, tuple[int, int, int, str, int]]]] = {}
+        roles: list[list[tuple[int, tuple[int, int, int, str, int]]]] = [[] for _ in terms]
         for index, fact in enumerate(facts):
             key = fact_key(fact)
             for position, term in enumerate(fact.terms(), 4 * (index >= len(draft.conditions))):
-                if term.is_variable:
-                    roles.setdefault(term, []).append((position, key))
+                if term.is_variable or term.is_blank:
+                    roles[term.index].append((position, key))
         keys = [
             (
                 term.colour,
-                tuple(sorted(roles.get(term, []))),
+                tuple(sorted(roles[term.index])),
                 tuple([it.colour for it in term.arguments]),
                 repr(sorted([test_key(it) for it in term.tests])) if term.tests else "",
             )
             for term in terms
         ]
-        finer = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        if len(finer) == count:
-            return
-        count = len(finer)
-        for term, refined in zip(terms, keys, strict=True):
-            term.colour = finer[refined]
+        before, count = count, _recolour(terms, keys)
+        if count == before:
+            return False
+    return True
+
+
+def _recolour(terms: list[Part], keys: list[Any]) -> int:
+    """Colour terms by the ranks of their keys. Returns the number of colours."""
+    ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+    for index, term in enumerate(terms):
+        term.colour = ranks[keys[index]]
+    return len(ranks)
 
 
 def _look(term: Part) -> str:
-    if term.is_variable:
-        return "~"
-    return f"}}{term.function}" if term.function else f"{term.symbol.kind}{term.symbol.value!r}"
+    if term.is_variable or term.is_blank:
+        return "~" if term.is_variable else "#"
+    return f"}}{term.function}" if term.function else _spelling(term)
+
+
+def _spelling(term: Part) -> str:
+    return f"{term.symbol.kind}{term.symbol.value!r}"

@@ -19,11 +19,15 @@ class Part:
     """A term of the chunk: a variable, a constant or a call. Equal ones are the same object."""
 
     def __init__(self, symbol: Symbol, is_variable: bool) -> None:
-        self.symbol = symbol
+        self.symbol: Final = symbol
         self.is_variable = is_variable
         # Whether a condition binds it, as against an action creating it.
         self.is_bound = False
-        self.tests: list[tuple[str, list[Part]]] = []
+        # Whether it is a constant that the chunk's shape leaves open.
+        self.is_blank = False
+        # Its place in the outline.
+        self.index = -1
+        self.tests: Final[list[tuple[str, list[Part]]]] = []
         self.function = ""
         self.arguments: list[Part] = []
         # Equal for terms that play the same part in the rule.
@@ -58,8 +62,8 @@ class Absence:
 
     def __init__(self, negation: Negation, gate: Gate, terms: dict[str, Part], origin: str):
         self.negation = negation
-        self.gate = gate
-        self.terms = terms
+        self.gate: Final = gate
+        self.terms: Final = terms
         self.origin = origin
 
 
@@ -67,17 +71,17 @@ class Absence:
 class Draft:
     def __init__(self, analysis: Analysis) -> None:
         self.conditions: list[Fact] = []
-        self.absences: list[Absence] = []
+        self.absences: Final[list[Absence]] = []
         # One for each result, in their order.
         self.actions: list[Fact] = []
         self.tested_local_negation = False
         # The constraints that conditions in the substate put on the chunk's variables.
-        self.inherited: list[Constraint] = []
+        self.inherited: Final[list[Constraint]] = []
         self.variables: dict[Identity, Part] = {}
-        self._analysis = analysis
-        self._constants: dict[Symbol, Part] = {}
-        self._standing_for: dict[Symbol, Part] = {}
-        self._seen: dict[tuple[Part, Part, Part], Fact] = {}
+        self._analysis: Final = analysis
+        self._constants: Final[dict[Symbol, Part]] = {}
+        self._standing_for: Final[dict[Symbol, Part]] = {}
+        self._seen: Final[dict[tuple[Part, Part, Part], Fact]] = {}
         for tested in analysis.grounds:
             self._add_ground(tested)
         for constraint in analysis.constraints:

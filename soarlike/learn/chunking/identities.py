@@ -8,7 +8,7 @@ either side makes the identity a literal, which the chunk does not generalize.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import final
+from typing import Final, final
 
 from soarlike.language.rules import Call, Constant, Element, Expression, Make, Term, Test, Variable
 from soarlike.learn.chunking.backtrace import Backtrace
@@ -23,13 +23,15 @@ from soarlike.memory.symbols import Symbol, SymbolTable
 class Identity:
     def __init__(self, symbol: Symbol, is_literal: bool) -> None:
         # What it matched this time.
-        self.symbol = symbol
+        self.symbol: Final = symbol
         self.is_literal = is_literal
         self._joined: Identity | None = None
 
     def root(self) -> Identity:
         """The one identity that stands for all that have been joined."""
-        root = self
+        if self._joined is None:
+            return self
+        root = self._joined
         while root._joined is not None:
             root = root._joined
         identity = self
@@ -50,12 +52,12 @@ class Firing:
     """An instantiation, with an identity for each of its variables."""
 
     def __init__(self, instantiation: Instantiation, is_relevant: bool) -> None:
-        self.instantiation = instantiation
-        self.basis: Basis = basis_of(instantiation)
+        self.instantiation: Final = instantiation
+        self.basis: Final[Basis] = basis_of(instantiation)
         # Whether the results rest on it. If not, it only passes identities on.
         self.is_relevant = is_relevant
         self.bound: dict[str, Identity] = {}
-        self.created: dict[str, Identity] = {}
+        self.created: Final[dict[str, Identity]] = {}
         self.tested: list[Tested] = []
 
     def bind(self, name: str, symbol: Symbol) -> Identity:
@@ -69,8 +71,10 @@ class Firing:
         for test in tests:
             if test.relation == "=":
                 term = test.operands[0]
-                is_variable = isinstance(term, Variable)
-                identity = self.bind(_name(term), symbol) if is_variable else Identity(symbol, True)
+                if isinstance(term, Variable):
+                    identity = self.bind(term.name, symbol)
+                else:
+                    identity = Identity(symbol, True)
                 if found is not None:
                     identity.join(found)
                 found = identity
@@ -80,7 +84,9 @@ class Firing:
         """The identity of what an action made. A function's value is a literal."""
         if not isinstance(expression, Variable):
             return Identity(symbol, True)
-        identity = self.bound.get(expression.name) or self.created.get(expression.name)
+        identity = self.bound.get(expression.name)
+        if identity is None:
+            identity = self.created.get(expression.name)
         if identity is None:
             identity = self.created[expression.name] = Identity(symbol, False)
         return identity
@@ -93,13 +99,13 @@ class Tested:
     def __init__(self, firing: Firing, element: Element, wme: Wme) -> None:
         # Only its rule's name: with no cycle, an analysis is freed as soon as it is done.
         self.origin = firing.basis.name
-        self.element = element
-        self.wme = wme
-        self.subject = firing.bind(element.subject.name, wme.identifier)
+        self.element: Final = element
+        self.wme: Final = wme
+        self.subject: Final = firing.bind(element.subject.name, wme.identifier)
         if element.subject_tests:
             self.subject.join(firing.field(element.subject_tests, wme.identifier))
-        self.attribute = firing.field(element.attribute, wme.attribute)
-        self.value = firing.field(element.value, wme.value)
+        self.attribute: Final = firing.field(element.attribute, wme.attribute)
+        self.value: Final = firing.field(element.value, wme.value)
         self.is_ground = False
         # The firing that made the element, if one did in this substate.
         self.maker: Firing | None = None
@@ -110,9 +116,9 @@ class Constraint:
     """A test other than equality. `source` is the condition that has it."""
 
     def __init__(self, left: Identity, relation: str, right: list[Identity], source: Tested):
-        self.left = left
+        self.left: Final = left
         self.relation = relation
-        self.right = right
+        self.right: Final = right
         self.source = source
 
 
@@ -125,20 +131,20 @@ class Analysis:
         symbols: SymbolTable,
         literalizes: Callable[[str], bool],
     ) -> None:
-        self.backtrace = backtrace
-        self.symbols = symbols
+        self.backtrace: Final = backtrace
+        self.symbols: Final = symbols
         self.firings: list[Firing] = []
-        self.grounds: list[Tested] = []
-        self.constraints: list[Constraint] = []
+        self.grounds: Final[list[Tested]] = []
+        self.constraints: Final[list[Constraint]] = []
         self.tested_quiescence = False
-        self._settings = settings
-        self._literalizes = literalizes
+        self._settings: Final = settings
+        self._literalizes: Final = literalizes
         self._goal = goal = backtrace.goal
         assert goal.parent is not None
-        self._state = Identity(goal.state, False)
-        self._superstate = Identity(goal.parent.state, False)
-        self._firing_of: dict[Instantiation, Firing] = {}
-        self._first_on: dict[Wme, Tested] = {}
+        self._state: Final = Identity(goal.state, False)
+        self._superstate: Final = Identity(goal.parent.state, False)
+        self._firing_of: Final[dict[Instantiation, Firing]] = {}
+        self._first_on: Final[dict[Wme, Tested]] = {}
         for instantiation in backtrace.instantiations:
             self._firing(instantiation, True)
         index = 0
@@ -152,7 +158,8 @@ class Analysis:
         """The firing and the action that made a preference."""
         assert preference.instantiation is not None
         firing = self._firing(preference.instantiation, False)
-        return firing, preference.action or action_for(preference, own_name)
+        action = preference.action
+        return firing, action_for(preference, own_name) if action is None else action
 
     def _firing(self, instantiation: Instantiation, is_relevant: bool) -> Firing:
         firing = self._firing_of.get(instantiation)
@@ -163,9 +170,10 @@ class Analysis:
                 firing.bind(name, state)
             firing.tested = [Tested(firing, element, wme) for element, wme in firing.basis.matches]
             # An ^item is the superstate's proposal.
-            superstate = firing.bound.get(self._superstate.symbol.text())
-            if superstate is not None and instantiation.production is None:
-                self._superstate.join(superstate)
+            if instantiation.production is None:
+                superstate = firing.bound.get(self._superstate.symbol.text())
+                if superstate is not None:
+                    self._superstate.join(superstate)
         return firing
 
     def _connect(self, firing: Firing) -> None:
@@ -193,10 +201,13 @@ class Analysis:
             self._literalize(action.referent, maker)
 
     def _join(self, tested: Identity, maker: Firing, made: Expression, is_relevant: bool) -> None:
-        if is_relevant or (isinstance(made, Variable) and not tested.is_literal):
-            maker.made(made, tested.symbol).join(tested)
-        if is_relevant and isinstance(made, Call):
-            self._literalize(made, maker)
+        if isinstance(made, Variable):
+            if is_relevant or not tested.is_literal:
+                maker.made(made, tested.symbol).join(tested)
+        elif is_relevant:
+            tested.root().is_literal = True
+            if isinstance(made, Call):
+                self._literalize(made, maker)
 
     def _literalize(self, call: Call, firing: Firing) -> None:
         """A function gives the same value only for the same arguments."""
@@ -221,7 +232,8 @@ class Analysis:
 
     def _collect(self, tested: Tested, firing: Firing) -> None:
         element = tested.element
-        self._constrain(tested.subject, element.subject_tests, tested, firing)
+        if element.subject_tests:
+            self._constrain(tested.subject, element.subject_tests, tested, firing)
         self._constrain(tested.attribute, element.attribute, tested, firing)
         self._constrain(tested.value, element.value, tested, firing)
         if tested.is_ground:

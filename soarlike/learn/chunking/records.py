@@ -5,19 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import final
 
+from soarlike.language.lexer import Value
 from soarlike.language.rules import (
     Action,
     Blank,
     Condition,
     Constant,
     Element,
+    IsState,
     Negation,
     Rule,
+    Shape,
     Test,
 )
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
-from soarlike.learn.chunking.writing import Writer
 
 
 @final
@@ -47,16 +49,18 @@ class FiringRecord:
 class Record:
     """Every chunk has a summary. Only one that `explain` was asked to record has its firings."""
 
-    def __init__(self, name: str, ancestor: str, generation: int, rule: Rule) -> None:
+    def __init__(self, name: str, ancestor: str, generation: int, blanked: Rule) -> None:
         self.name = name
         self.ancestor = ancestor
         self.generation = generation
-        self.rule = rule
+        self.blanked = blanked
+        self.constants: list[Value] = []
         self.is_chunk = True
         self.decision = 0
         self.state = ""
         self.base = ""
-        self.origins: list[tuple[Condition, str]] = []
+        # For each condition, the rule that it comes from.
+        self.origins: list[str] = []
         # How often each rule fired in the reasoning.
         self.rules: dict[str, int] = {}
         # The tests that conditions in the substate handed to the chunk, each with its rule.
@@ -65,8 +69,15 @@ class Record:
         self.duplicates = 0
         self.firings: list[FiringRecord] = []
 
-    def summarize(self, analysis: Analysis, draft: Draft, writer: Writer) -> None:
-        self.origins = writer.origins
+    def rule(self) -> Rule:
+        return Shape(self.blanked).fill(self.constants)
+
+    def conditions(self) -> list[tuple[Condition, str]]:
+        """Those that test elements, each with its origin."""
+        pairs = zip(self.rule().conditions, self.origins, strict=True)
+        return [pair for pair in pairs if not isinstance(pair[0], IsState)]
+
+    def summarize(self, analysis: Analysis, draft: Draft) -> None:
         self.tested_local_negation = draft.tested_local_negation
         for firing in analysis.firings:
             self.rules[firing.basis.name] = self.rules.get(firing.basis.name, 0) + 1

@@ -1,4 +1,4 @@
-"""Writes a draft as a rule, in an order and with names that depend only on what it says.
+"""Writes a draft as a shape, in an order and with names that depend only on what it says.
 
 So two chunks that differ in no more than that come out equal, and the second is seen to be a
 duplicate, whatever the order of the firings behind each.
@@ -11,48 +11,51 @@ from typing import final
 
 from soarlike.language.rules import (
     Action,
+    Blank,
     Call,
-    Condition,
     Constant,
     Element,
     Expression,
     IsState,
     Make,
     Rule,
+    Term,
     Test,
     Variable,
 )
-from soarlike.learn.chunking.basis import Basis
 from soarlike.learn.chunking.colouring import colour, fact_key, test_key
 from soarlike.learn.chunking.draft import Absence, Draft, Fact, Part
+from soarlike.learn.chunking.mould import Mould
 from soarlike.learn.chunking.negations import rewrite
 from soarlike.learn.chunking.repair import is_state
 from soarlike.memory.elements import Identifier
 
 
+def write(draft: Draft, terms: list[Part]) -> Mould:
+    return _Writer().write(draft, terms)
+
+
 @final
-class Writer:
-    def __init__(self, draft: Draft, basis: Basis) -> None:
-        """Write the rule, and fill in `basis` with what its conditions matched."""
-        self.makes: dict[Fact, Make] = {}
-        # The conditions, each with the rule that it comes from.
-        self.origins: list[tuple[Condition, str]] = []
-        self.bindings: dict[str, Part] = {}
-        self._basis = basis
+class _Writer:
+    def __init__(self) -> None:
+        self._mould = Mould()
         self._counts: dict[str, int] = {}
+        self._named = 0
         self._constrained: set[Part] = set()
-        colour(draft)
+
+    def write(self, draft: Draft, terms: list[Part]) -> Mould:
+        mould = self._mould
+        mould.is_general = colour(draft, terms)
         self._write_conditions(draft)
         self._write_negations(draft.absences)
         subjects = [fact.subject for fact in draft.actions]
         subjects.sort(key=lambda it: (not it.is_bound, it.number, it.colour))
-        for fact in _depth_first(draft.actions, subjects):
-            referent = None if fact.referent is None else self._expression(fact.referent)
-            attribute, value = self._expression(fact.attribute), self._expression(fact.value)
-            subject = self._variable(fact.subject)
-            self.makes[fact] = Make(subject, attribute, value, fact.mark, referent)
-        actions: tuple[Action, ...] = tuple(self.makes.values())
-        self.rule = Rule(tuple([it for it, _ in self.origins]), actions, (":chunk",))
+        makes = {fact: self._make(fact) for fact in _depth_first(draft.actions, subjects)}
+        mould.makes = [makes[fact] for fact in draft.actions]
+        mould.names = [term.name for term in terms]
+        actions: tuple[Action, ...] = tuple(makes.values())
+        mould.rule = Rule(tuple([it for it, _ in mould.conditions]), actions, (":chunk",))
+        return mould
 
     def _write_conditions(self, draft: Draft) -> None:
         led_to = {fact.value for fact in draft.conditions}
@@ -60,32 +63,35 @@ class Writer:
         subjects.sort(key=lambda it: (not is_state(it), it in led_to, it.colour))
         has_root = is_state(subjects[0]) and subjects[0] not in led_to
         reached: set[Part] = set()
+        indices = {fact: index for index, fact in enumerate(draft.conditions)}
         for fact in _depth_first(draft.conditions, subjects):
             term = fact.subject
             if is_state(term) and term not in reached:
-                self.origins.append((IsState(self._variable(term)), ""))
+                self._mould.conditions.append((IsState(self._variable(term)), -1))
             reached.update([term, fact.value] if has_root else [term])
             subject, on_subject = self._variable(term), self._tests(term)[1:]
             attribute, value = self._tests(fact.attribute), self._tests(fact.value)
             element = Element(subject, on_subject, attribute, value, fact.mark == "+")
-            self.origins.append((element, fact.origin))
-            assert fact.wme is not None
-            self._basis.matches.append((element, fact.wme))
-        for fact in draft.conditions:
-            self.bindings.update({it.name: it for it in fact.terms() if it.is_variable})
+            self._mould.conditions.append((element, indices[fact]))
 
     def _write_negations(self, absences: list[Absence]) -> None:
         """As in Soar, two negations are one only if their own variables had the same names."""
-        distinct: dict[tuple[str, str], Absence] = {}
-        for absence in absences:
+        distinct: dict[tuple[str, str], int] = {}
+        for index, absence in enumerate(absences):
             form = repr(rewrite(absence, _numbered, lambda _, count: str(count)))
-            distinct.setdefault((form, repr(rewrite(absence, _numbered, _as_written))), absence)
+            distinct.setdefault((form, repr(rewrite(absence, _numbered, _as_written))), index)
         for number, key in enumerate(sorted(distinct), 1):
-            absence = distinct[key]
-            negation = rewrite(absence, self._variable, partial(_unique, number))
-            self.origins.append((negation, absence.origin))
-            kept = rewrite(absence, self._variable, _as_written)
-            self._basis.negations.append((kept, absence.gate))
+            index = distinct[key]
+            negation = rewrite(absences[index], self._variable, partial(_unique, number))
+            self._mould.conditions.append((negation, index))
+            kept = rewrite(absences[index], self._variable, _as_written)
+            self._mould.negations.append((kept, index))
+
+    def _make(self, fact: Fact) -> Make:
+        """A number that is a rule's only preference is its last blank."""
+        attribute, value = self._expression(fact.attribute), self._expression(fact.value)
+        referent = None if fact.referent is None else self._expression(fact.referent)
+        return Make(self._variable(fact.subject), attribute, value, fact.mark, referent)
 
     def _tests(self, term: Part) -> tuple[Test, ...]:
         """A variable's constraints stand where it first appears."""
@@ -102,15 +108,19 @@ class Writer:
             return Call(term.function, tuple([self._expression(it) for it in term.arguments]))
         return self._term(term)
 
-    def _term(self, term: Part) -> Variable | Constant:
+    def _term(self, term: Part) -> Term:
+        if term.is_blank:
+            self._mould.blanks.append(term.index)
+            return Blank(len(self._mould.blanks) - 1)
         return self._variable(term) if term.is_variable else Constant(term.symbol.value)
 
     def _variable(self, term: Part) -> Variable:
         if not term.name:
             letter = _letter(term)
             self._counts[letter] = self._counts.get(letter, 0) + 1
+            self._named += 1
             term.name = f"<{letter}{self._counts[letter]}>"
-            term.number = sum(self._counts.values())
+            term.number = self._named
         return Variable(term.name)
 
 
