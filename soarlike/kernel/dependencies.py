@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
-from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import Instantiation, made_at
+from soarlike.memory.elements import Identifier, Slot, Wme
+from soarlike.memory.preferences import ACCEPTABLE, Instantiation, made_at
 
 
-def depend(state: Identifier, instantiation: Instantiation) -> bool:
-    """Add to a state's set all that an instantiation tested above it, directly or not.
+def depend_on_slot(state: Identifier, slot: Slot) -> bool:
+    """Add to a state's set all that a slot's values rest on above it, directly or not.
 
-    Returns whether all of that is still in working memory.
+    As in Soar, those with i-support count too. Returns whether all of that is still in memory.
     """
+    unexplored: list[Instantiation] = []
+    wme = slot.first
+    while wme is not None:
+        for preference in wme.preferences():
+            maker = preference.instantiation
+            if preference.kind == ACCEPTABLE and maker is not None and maker.level == state.level:
+                unexplored.append(maker)
+        wme = wme.next
+    return _depend(state, unexplored)
+
+
+def _depend(state: Identifier, unexplored: list[Instantiation]) -> bool:
     intact = True
-    unexplored = [instantiation]
     while unexplored:
         explored = unexplored.pop()
         if explored.in_dependency_set:

@@ -8,14 +8,14 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.errors import RunError
-from soarlike.kernel.dependencies import depend
+from soarlike.kernel.dependencies import depend_on_slot
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.output import Output
 from soarlike.match.agenda import Agenda
 from soarlike.match.rete import Rete
 from soarlike.match.tables import ValueTables
-from soarlike.memory.elements import MEMORY_LINK, Identifier, Wme
+from soarlike.memory.elements import MEMORY_LINK, Identifier, Slot, Wme
 from soarlike.memory.preferences import UNMATCHED, Preference
 from soarlike.memory.working import WorkingMemory, reachable
 
@@ -46,6 +46,8 @@ class Updater:
         self._agenda: Final = agenda
         self._firer: Final = firer
         self._events: Final = events
+        # The slots with several values that this batch of additions has put in a dependency set.
+        self._traced: set[Slot] = set()
         self._depth: i64 = 1
         self.censuses: i64 = 0
         self._recount: Final[list[Wme]] = []
@@ -113,6 +115,8 @@ class Updater:
                 memory.discard(wme)
             following, wme.next_changed = wme.next_changed, None
             wme = following
+        if self._traced:
+            self._traced.clear()
         # Only now, so that a substate that goes with its operator can read this wave's rewards.
         if deselected is not None:
             self._stack.deselect(deselected)
@@ -157,12 +161,15 @@ class Updater:
         goal = self._stack.at(wme.identifier.level)
         if goal.first_persisted < 0:
             goal.first_persisted = self._events.waves
-        if goal.first_persisted == self._events.waves:
-            for preference in wme.preferences():
-                maker = preference.instantiation
-                if preference.o_supported and maker is not None and maker.level == goal.level:
-                    if not depend(goal.state, maker):
-                        self._note_stale(goal.state)
+        slot = wme.slot
+        if goal.first_persisted != self._events.waves or slot.holds_proposals:
+            return
+        if slot.first is not wme or wme.next is not None:
+            if slot in self._traced:
+                return
+            self._traced.add(slot)
+        if not depend_on_slot(goal.state, slot):
+            self._note_stale(goal.state)
 
     def _remove(self, wme: Wme) -> None:
         identifier = wme.identifier

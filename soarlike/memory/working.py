@@ -67,8 +67,10 @@ class WorkingMemory:
             older = wme.first_preference
             preference.next = older
             older.previous = preference
+            # Until a substate's element is added, its dependency set may need every support.
             if _is_permanent(preference) and _is_permanent(older):
-                self.remove(older)
+                if wme.timetag or identifier.level <= 1:
+                    self.remove(older)
         wme.first_preference = preference
         preference.wme = wme
         self._queue(wme)

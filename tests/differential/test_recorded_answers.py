@@ -83,3 +83,18 @@ def test_later_o_supported_elements_add_nothing_to_a_goal_dependency_set():
     """
     _, decisions = run(DEPENDENCY + rules, 4)
     assert decisions[-1] == (2, "operator no-change")
+
+
+@pytest.mark.parametrize(
+    "sibling",
+    [
+        "sp {infer (state <s> ^superstate.light on) --> (<s> ^seen maybe)}",
+        "sp {also (state <s> ^superstate.light on ^operator <o>) --> (<s> ^seen yes)}",
+    ],
+    ids=["another value with i-support", "the same value"],
+)
+def test_a_goal_dependency_set_takes_in_every_support_for_the_first_attribute(sibling):
+    note = "sp {note (state <s> ^impasse no-change ^operator <o>) --> (<s> ^seen yes)}"
+    for rules in (f"{note}\n{sibling}", f"{sibling}\n{note}"):
+        _, decisions = run(DEPENDENCY + rules, 4)
+        assert decisions[-1] == (1, "operator no-change")
