@@ -54,6 +54,8 @@ class Elaborator:
         """Fire waves until quiescence. Only while `applying` do rules with o-support fire."""
         first = waves = self.paused_after
         self.paused_after = 0
+        if first == 0:
+            self._forget_interruptions()
         previous: Goal | None = None
         applied = applying  # whether the last wave was one of applications
         while True:
@@ -76,6 +78,13 @@ class Elaborator:
             self._wave(goal, applied, applying)
             previous = goal
             waves += 1
+
+    def _forget_interruptions(self) -> None:
+        """An interruption counts only within its phase."""
+        goal = self._stack.top.child
+        while goal is not None:
+            goal.interrupted = False
+            goal = goal.child
 
     def _has_elaborations(self, goal: Goal) -> bool:
         pending = goal.pending

@@ -98,3 +98,14 @@ def test_a_goal_dependency_set_takes_in_every_support_for_the_first_attribute(si
     for rules in (f"{note}\n{sibling}", f"{sibling}\n{note}"):
         _, decisions = run(DEPENDENCY + rules, 4)
         assert decisions[-1] == (1, "operator no-change")
+
+
+def test_an_interruption_in_an_earlier_phase_does_not_hasten_the_check_of_a_decision():
+    rules = """
+    sp {keep (state <s> ^thing <t>) --> (<s> ^kept <k>)}
+    sp {apply (state <s> ^superstate.thing <t> ^operator <o>) --> (<s> ^applied <a>)}
+    sp {propose (state <s> ^superstate <ss>) (<ss> ^superstate <sss>) --> (<ss> ^operator <o> + >)}
+    sp {give (state <s> ^superstate.superstate <sss>) --> (<sss> ^thing <t>)}
+    """
+    agent, _ = run(rules, 12)
+    assert agent.command("print --internal --depth 9 <s>").count("^applied") == 4
