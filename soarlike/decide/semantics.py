@@ -103,7 +103,8 @@ def reasons_for(chosen: Proposal, candidates: list[Proposal]) -> list[Preference
         if wme.kinds & (wme.used | PROHIBIT | WORSE | BINARY_INDIFFERENT):
             wanted = wme.used | PROHIBIT
             for preference in wme.preferences():
-                if preference.kind & wanted or _favours(preference, chosen):
+                is_used = preference.kind & wanted != 0 or _favours(preference, chosen)
+                if is_used and not _is_idle(preference, wme):
                     reasons.append(preference)
                     if preference.referent is None:  # of those that say the same, one is enough
                         wanted &= ~preference.kind
@@ -116,6 +117,15 @@ def _favours(preference: Preference, chosen: Proposal) -> bool:
     other = None if preference.referent is None else chosen.slot.find(preference.referent)
     mirror = BETTER if preference.kind == WORSE else preference.kind & BINARY_INDIFFERENT
     return isinstance(other, Proposal) and other.used & mirror != 0
+
+
+def _is_idle(preference: Preference, proposal: Proposal) -> bool:
+    """Whether it calls two operators indifferent that their numbers make so anyway."""
+    referent = preference.referent
+    if preference.kind != BINARY_INDIFFERENT or referent is None:
+        return False
+    other = proposal.slot.find(referent)
+    return isinstance(other, Proposal) and proposal.kinds & other.kinds & NUMERIC != 0
 
 
 def _gather(slot: Slot) -> tuple[list[Proposal], i64]:

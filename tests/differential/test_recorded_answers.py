@@ -109,3 +109,15 @@ def test_an_interruption_in_an_earlier_phase_does_not_hasten_the_check_of_a_deci
     """
     agent, _ = run(rules, 12)
     assert agent.command("print --internal --depth 9 <s>").count("^applied") == 4
+
+
+@pytest.mark.parametrize(("other", "answers"), [("= -1", ["yes"]), ("=", [])])
+def test_indifference_between_two_operators_is_no_reason_once_both_have_numbers(other, answers):
+    rules = f"""
+    decide indifferent-selection --epsilon-greedy
+    decide indifferent-selection --epsilon 0
+    sp {{value (state <s> ^operator <a> + <b> +) (<a> ^name one) (<b> ^name two)
+        --> (<s> ^operator <a> = 1 ^operator <b> {other})}}
+    """
+    agent, _ = run(SELECTION.replace("PREFERENCE", "<a> = <b>") + rules, 4)
+    assert top_values(agent, "answer") == answers
