@@ -63,7 +63,11 @@ def resolve(slot: Slot, listing: Wme, tables: ValueTables, trail: Trail | None =
     if kinds & (PROHIBIT | REJECT):
         candidates = _noted(trail, REJECT, _prohibit_and_reject(candidates))
     if not candidates:
-        return Outcome(STATE_NO_CHANGE, candidates, False)
+        # Any change to the preferences renews this impasse, even to a rejected operator's value.
+        is_valued = tables.size > 0 and slot.first is not None
+        if is_valued:
+            add_learned_values(slot, listing, tables)
+        return Outcome(STATE_NO_CHANGE, candidates, is_valued)
     if len(candidates) > 1 and kinds & (BETTER | WORSE):
         unbeaten = _better_worse(candidates)
         if not unbeaten:

@@ -121,3 +121,13 @@ def test_indifference_between_two_operators_is_no_reason_once_both_have_numbers(
     """
     agent, _ = run(SELECTION.replace("PREFERENCE", "<a> = <b>") + rules, 4)
     assert top_values(agent, "answer") == answers
+
+
+def test_a_change_in_a_rejected_operators_value_renews_the_impasse():
+    rules = """
+    sp {start (state <s> ^superstate nil) --> (<s> ^ground yes ^operator <o> + -)}
+    sp {value (state <s> ^operator <o> + -^hint) --> (<s> ^operator <o> = 1)}
+    sp {return (state <s> ^superstate <ss>) (<ss> ^ground yes) --> (<ss> ^hint yes)}
+    """
+    _, decisions = run(rules, 3)
+    assert decisions == [(1, "state no-change"), (1, "state no-change"), (2, "state no-change")]
