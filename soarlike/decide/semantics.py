@@ -94,6 +94,15 @@ def add_learned_values(slot: Slot, listing: Wme, tables: ValueTables) -> None:
         proposal.is_learned = True
 
 
+def ties_unvalued(candidates: list[Proposal], timetag: i64) -> bool:
+    """Whether they tie without the looked-up values of those proposed after a timetag."""
+    for candidate in candidates:
+        if candidate.timetag > timetag:
+            if not any(it.kind == NUMERIC for it in candidate.preferences()):
+                candidate.kinds &= ~NUMERIC
+    return not _indifferent(candidates)
+
+
 def reasons_for(chosen: Proposal, candidates: list[Proposal]) -> list[Preference]:
     """The preferences, apart from its proposal, through which `resolve` came to an operator.
 

@@ -77,6 +77,7 @@ class Kernel:
         )
         self.runs = Runs(memory, stack, hierarchy, learner, firer, updater, events)
         self.elaborator: Final = Elaborator(
+            memory,
             stack,
             tables,
             firer,

@@ -17,6 +17,7 @@ from soarlike.decide.semantics import (
     Trail,
     add_learned_values,
     resolve,
+    ties_unvalued,
 )
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
@@ -221,6 +222,20 @@ class Decider:
         while goal is not None and goal.level <= level:
             if goal.proposals.changes != goal.checked and not self._is_consistent(goal):
                 return goal
+            goal = goal.child
+        return None
+
+    def first_tied(self, level: i64, timetag: i64) -> Goal | None:
+        """The highest goal above a level whose operator ties with a proposal since a timetag.
+
+        In Soar, a decision is checked before RL rules have fired for what a substate proposed.
+        """
+        goal: Goal | None = self._stack.top
+        while goal is not None and goal.level < level:
+            if goal.selection is not None and goal.proposals.changes != goal.checked:
+                outcome = resolve(goal.proposals, goal.listing, self._tables)
+                if outcome.used_tables and ties_unvalued(outcome.candidates, timetag):
+                    return goal
             goal = goal.child
         return None
 

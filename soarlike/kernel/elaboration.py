@@ -21,12 +21,14 @@ from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
 from soarlike.match.tables import ValueTables
 from soarlike.memory.preferences import MATCHED, UNMATCHED
+from soarlike.memory.working import WorkingMemory
 
 
 @final
 class Elaborator:
     def __init__(
         self,
+        memory: WorkingMemory,
         stack: GoalStack,
         tables: ValueTables,
         firer: Firer,
@@ -37,6 +39,7 @@ class Elaborator:
         limits: Limits,
         events: Events,
     ) -> None:
+        self._memory = memory
         self._stack: Final = stack
         self._tables: Final = tables
         self._firer: Final = firer
@@ -75,7 +78,10 @@ class Elaborator:
                 self.paused_after = waves
                 return
             applied = not self._has_elaborations(goal)
+            timetag = self._memory.timetags
             self._wave(goal, applied, applying)
+            if goal.level > 1 and self._tables.size and self._undo_tie(goal, timetag, applying):
+                return
             previous = goal
             waves += 1
 
@@ -137,11 +143,26 @@ class Elaborator:
         if self._hierarchy.in_use:
             self._runs.is_due = True
             return True
+        self._undo(goal)
+        return False
+
+    def _undo_tie(self, fired: Goal, timetag: i64, applying: bool) -> bool:
+        """Undo a higher decision that ties with what a wave proposed. True ends the phase."""
+        goal = None if self._hierarchy.in_use else self._decider.first_tied(fired.level, timetag)
+        if goal is None:
+            return False
+        active = self._highest_active(self._stack.top, applying)
+        if active is not None and active.level < goal.level:  # its wave lets the RL rules fire
+            return False
+        if self._check(goal.level):
+            self._undo(goal)
+        return True
+
+    def _undo(self, goal: Goal) -> None:
         if self._events.level >= 2:
             self._events.observer.undoing(goal)
         self._stack.deselect(goal)
         self._updater.update()
-        return False
 
     def _wave(self, goal: Goal, applications: bool, applying: bool) -> None:
         """Fire in a goal, and in those below as far as they cannot disturb a higher one."""

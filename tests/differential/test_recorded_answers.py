@@ -131,3 +131,18 @@ def test_a_change_in_a_rejected_operators_value_renews_the_impasse():
     """
     _, decisions = run(rules, 3)
     assert decisions == [(1, "state no-change"), (1, "state no-change"), (2, "state no-change")]
+
+
+@pytest.mark.parametrize(("number", "third"), [("", (1, "late")), ("= 0", (2, "state no-change"))])
+def test_a_proposal_from_a_substate_ties_until_its_rl_rules_have_fired(number, third):
+    rules = f"""
+    decide indifferent-selection --epsilon-greedy
+    decide indifferent-selection --epsilon 0
+    sp {{start (state <s> ^superstate nil) --> (<s> ^ground yes ^operator <o> +) (<o> ^name early)}}
+    sp {{early (state <s> ^operator <o> +) (<o> ^name early) --> (<s> ^operator <o> = 1)}}
+    sp {{late (state <s> ^operator <o> +) (<o> ^name late) --> (<s> ^operator <o> = 2)}}
+    sp {{return (state <s> ^superstate <ss>) (<ss> ^ground yes)
+        --> (<ss> ^operator <o> + {number}) (<o> ^name late)}}
+    """
+    _, decisions = run(rules, 3)
+    assert decisions[-1] == third
