@@ -67,7 +67,7 @@ class Kernel:
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
         self.input = Input(memory, io)
-        self.results = results = Results(memory, stack, rete, agenda, self.rules, events)
+        self.results = results = Results(memory, stack, rete, tables, agenda, self.rules, events)
         firer = Firer(self.scene, self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events

@@ -182,7 +182,7 @@ class Decider:
         self._stack.pop_below(goal)
         self._stack.select(goal, chosen, candidates)
         if chosen.is_learned and len(candidates) > 1:
-            self._firer.note_values(goal, chosen, self._tables)
+            self._firer.note_values(goal, chosen)
         goal.value = self._exploration.value(chosen)
         if learning:
             self._learner.chose(goal, self.rules_for(chosen))

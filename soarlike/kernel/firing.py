@@ -16,7 +16,6 @@ from soarlike.learn.chunking.basis import note_copy
 from soarlike.match.agenda import Queue
 from soarlike.match.production import Effect, Operand, Production
 from soarlike.match.rete import Rete
-from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.preferences import (
     ACCEPTABLE,
@@ -109,14 +108,8 @@ class Firer:
         if self._events.listener is not None:
             self._events.listener.fired(instantiation, self._made[first:])
 
-    def note_values(self, goal: Goal, chosen: Proposal, tables: ValueTables) -> None:
-        """While chunking, count the tabled RL rules that chose an operator among its reasons."""
-        selection = goal.last_selection
-        if selection is not None and self._results.chunker.is_on():
-            for match in tables.instantiations(goal.listing, chosen):
-                match.fired_at = self._memory.sources_replaced
-                reason = Preference(NUMERIC, goal.state, chosen.attribute, chosen.value, match)
-                selection.reasons.append(reason)
+    def note_values(self, goal: Goal, chosen: Proposal) -> None:
+        self._results.note_values(goal, chosen)
 
     def count(self, production: Production) -> None:
         production.firings += 1

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from soarlike.decide.goals import GoalStack
+from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.chunker import UNGROUNDED, Chunker
 from soarlike.kernel.events import Events
 from soarlike.kernel.rulebase import RuleBase
@@ -15,8 +15,17 @@ from soarlike.learn.chunking.backtrace import Backtrace
 from soarlike.learn.chunking.basis import action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
-from soarlike.memory.elements import Identifier, Wme
-from soarlike.memory.preferences import ACCEPTABLE, FIRED, REJECT, Instantiation, Preference
+from soarlike.match.tables import ValueTables
+from soarlike.memory.elements import Identifier, Proposal, Wme
+from soarlike.memory.preferences import (
+    ACCEPTABLE,
+    FIRED,
+    NUMERIC,
+    REJECT,
+    Instantiation,
+    Preference,
+    Selection,
+)
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory, reachable
 
@@ -31,6 +40,7 @@ class Results:
         memory: WorkingMemory,
         stack: GoalStack,
         rete: Rete,
+        tables: ValueTables,
         agenda: Agenda,
         rules: RuleBase,
         events: Events,
@@ -40,6 +50,7 @@ class Results:
         self._memory: Final = memory
         self._stack: Final = stack
         self._rete: Final = rete
+        self._tables = tables
         self._agenda: Final = agenda
 
     def restart(self) -> None:
@@ -79,8 +90,7 @@ class Results:
             support: Instantiation | None = None
             traced = _distinct(results)
             if not self.chunker.is_on() or self.chunker.admits(maker):
-                mark, add_osk = self._memory.new_mark(), self.settings.add_osk.on
-                support = self._support(maker, Backtrace(goal, traced, mark, add_osk))
+                support = self._support(maker, self._backtrace(goal, traced))
             for result in results:
                 if result.o_supported and (result.wme is not None or not result.is_superseded()):
                     goal.results.append(result)
@@ -92,6 +102,45 @@ class Results:
                     made.append(clone)
             support.summarizes = maker.summarizes or maker.production
             maker = support
+
+    def note_values(self, goal: Goal, chosen: Proposal) -> None:
+        """Count the tabled RL rules that chose an operator among its reasons.
+
+        Unless a chunk may need them, a last reason that no rule made stands in for them.
+        """
+        selection = goal.last_selection
+        if selection is None:
+            return
+        if self.chunker.is_on():
+            self._add_values(goal, selection, chosen, self._memory.timetags)
+        elif goal.task is None:
+            stand_in = Preference(NUMERIC, goal.state, chosen.attribute, chosen.value, None)
+            selection.reasons.append(stand_in)
+
+    def _add_values(self, goal: Goal, selection: Selection, chosen: Proposal, until: i64) -> None:
+        for match in self._tables.instantiations(goal.listing, chosen):
+            if match.token.recency <= until:
+                match.fired_at = self._memory.sources_replaced
+                reason = Preference(NUMERIC, goal.state, chosen.attribute, chosen.value, match)
+                selection.reasons.append(reason)
+
+    def _backtrace(self, goal: Goal, results: list[Preference]) -> Backtrace:
+        """RL rules are looked up only for results that do not rest on the operator above.
+
+        Those that do have o-support, and outlast whatever else they rest on.
+        """
+        add_osk = self.settings.add_osk.on
+        backtrace = Backtrace(goal, results, self._memory.new_mark(), add_osk)
+        selection = goal.last_selection
+        if selection is None or selection.wme is None or not selection.reasons:
+            return backtrace
+        if selection.reasons[-1].instantiation is not None or _tests_operator_above(backtrace):
+            return backtrace
+        selection.reasons.pop()
+        chosen = goal.proposals.find(selection.value)
+        if isinstance(chosen, Proposal):
+            self._add_values(goal, selection, chosen, selection.wme.timetag)
+        return Backtrace(goal, results, self._memory.new_mark(), add_osk)
 
     def _support(self, maker: Instantiation, backtrace: Backtrace) -> Instantiation | None:
         """The justification or the chunk's match that takes over the results, with their clones."""
@@ -204,6 +253,15 @@ class Results:
 
     def _proposes(self, result: Preference) -> bool:
         return result.attribute is self._memory.operator and result.kind == ACCEPTABLE
+
+
+def _tests_operator_above(backtrace: Backtrace) -> bool:
+    parent = backtrace.goal.parent
+    operator = None if parent is None or parent.selection is None else parent.selection.wme
+    for wme in backtrace.grounds:
+        if wme is operator:
+            return True
+    return False
 
 
 def _lift(result: Preference, level: i64, mark: i64, lifted: list[Identifier]) -> None:

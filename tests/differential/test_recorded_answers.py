@@ -146,3 +146,14 @@ def test_a_proposal_from_a_substate_ties_until_its_rl_rules_have_fired(number, t
     """
     _, decisions = run(rules, 3)
     assert decisions[-1] == third
+
+
+def test_a_result_rests_on_the_rl_rules_that_chose_the_substates_operator():
+    rules = """
+    decide indifferent-selection --epsilon-greedy
+    decide indifferent-selection --epsilon 0
+    sp {other (state <s> ^operator <b> +) (<b> ^name two) --> (<s> ^operator <b> = -1)}
+    """
+    agent, decisions = run(SELECTION.replace("PREFERENCE", "<a> = 1") + rules, 4)
+    assert decisions[1:3] == [(2, "one"), (1, "forget")]
+    assert top_values(agent, "answer") == []
