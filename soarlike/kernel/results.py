@@ -216,13 +216,13 @@ class Results:
             gates = backtrace.gates
             justification.negations = [copy_gate(it) for it in gates if backtrace.is_grounded(it)]
         self._rete.watch(justification)
-        if justification.status == FIRED and not (
-            justification.negations or justification.o_supported
-        ):
-            self._retire_twin(grounds, backtrace.results)
+        if justification.status == FIRED and not justification.o_supported:
+            self._retire_twin(justification, grounds, backtrace.results)
         return justification
 
-    def _retire_twin(self, grounds: list[Wme], results: list[Preference]) -> None:
+    def _retire_twin(
+        self, newer: Instantiation, grounds: list[Wme], results: list[Preference]
+    ) -> None:
         """Retract an older justification that says the same, as Soar does.
 
         The results stay, but the retraction has the higher state's decision checked at once.
@@ -238,9 +238,9 @@ class Results:
                 and older.production is None
                 and older.status == FIRED
                 and older.token.wme in tested
-                and not older.negations
                 and set(older.token.matched()) == tested
                 and _supported_by(older) == {_content(it) for it in results}
+                and _negated_by(older) == _negated_by(newer)
             ):
                 self._rete.unwatch(older)
 
@@ -307,6 +307,15 @@ def _supported_by(justification: Instantiation) -> set[object]:
         contents.add(_content(preference))
         preference = preference.sibling
     return contents
+
+
+def _negated_by(justification: Instantiation) -> set[object]:
+    """Each of its negations, with the values of the variables that are bound outside it."""
+    return {
+        (gate.step, tuple([it.read(gate.parent) for it in gate.step.bound.values()]))
+        for gate in justification.negations or []
+        if gate.parent is not None
+    }
 
 
 def _clone(result: Preference, support: Instantiation, action: Make | None) -> None:

@@ -157,3 +157,16 @@ def test_a_result_rests_on_the_rl_rules_that_chose_the_substates_operator():
     agent, decisions = run(SELECTION.replace("PREFERENCE", "<a> = 1") + rules, 4)
     assert decisions[1:3] == [(2, "one"), (1, "forget")]
     assert top_values(agent, "answer") == []
+
+
+def test_a_justification_with_a_negation_replaces_an_older_one_that_says_the_same():
+    rules = """
+    sp {start (state <s> ^superstate nil) --> (<s> ^ground yes ^hint yes)}
+    sp {first (state <s> ^superstate <ss>) (<ss> ^ground yes -^veto) --> (<ss> ^answer yes)}
+    sp {wait (state <s> ^superstate.answer yes) --> (<s> ^operator <o> +) (<o> ^name wait)}
+    sp {note (state <s> ^impasse no-change) --> (<s> ^noted yes)}
+    sp {second (state <s> ^superstate <ss> ^noted yes) (<ss> ^ground yes -^veto)
+        --> (<ss> ^answer yes)}
+    """
+    agent, _ = run(rules, 2)
+    assert agent.command("print --justifications --full").count("^answer") == 1
