@@ -158,6 +158,8 @@ class Updater:
 
     def _depend(self, wme: Wme) -> None:
         """As in Soar 9.6.5, only a goal's first o-supported elements add to its set."""
+        if wme.identifier.anchor is None:  # the action that was to link it has failed
+            return
         goal = self._stack.at(wme.identifier.level)
         if goal.first_persisted < 0:
             goal.first_persisted = self._events.waves

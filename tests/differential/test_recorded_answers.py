@@ -170,3 +170,12 @@ def test_a_justification_with_a_negation_replaces_an_older_one_that_says_the_sam
     """
     agent, _ = run(rules, 2)
     assert agent.command("print --justifications --full").count("^answer") == 1
+
+
+def test_an_element_that_a_failed_action_leaves_unlinked_adds_nothing_to_a_dependency_set():
+    rules = """
+    sp {fail (state <s> ^superstate.light <word> ^operator <o>) --> (<word> ^part <p>) (<p> ^a 1)}
+    sp {see (state <s> ^impasse no-change) --> (<s> ^seen yes)}
+    """
+    _, decisions = run(DEPENDENCY + rules, 4)
+    assert decisions[-1] == (2, "operator no-change")
