@@ -1,6 +1,7 @@
 """Generated agents give the same decisions, memory, RL values and chunks here and on real Soar."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,13 @@ def test_the_causes_of_the_shrunken_agents_are_those_that_the_docs_name():
     assert len(SHRUNKEN) == CASES.count("# "), "a heading is malformed or lacks its cause"
     named = {it.lower() for it in re.findall(r"\*\*(.+?)\*\*", DIFFERENCES)}
     assert {cause for _, _, cause, _ in SHRUNKEN if cause} == named
+
+
+def test_the_docs_count_the_shrunken_agents_by_cause():
+    rows = re.findall(r"^\| ([a-z ]+) \| (\d+) \|", DIFFERENCES, re.MULTILINE)
+    counts = Counter(cause for _, _, cause, _ in SHRUNKEN if cause)
+    assert {cause: int(count) for cause, count in rows} == counts
+    assert f"the {counts.total()} cases" in DIFFERENCES
 
 
 @pytest.mark.parametrize("case", SHRUNKEN, ids=[it[0] for it in SHRUNKEN])
