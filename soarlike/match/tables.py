@@ -145,8 +145,9 @@ class ValueTables(Walker):
     def _negate(self, token: Token, negated: Node, join: Join) -> None:
         is_kept = self._kept is not None
         gate = Gate(token, negated, join.step, None) if is_kept else self._scratch(token, None)
+        outer, self.has_enough = self.has_enough, False
         self._visit(gate, negated)
-        blocked, self.has_enough = self.has_enough, False
+        blocked, self.has_enough = self.has_enough, outer
         if not blocked and join.target is not None:
             self._visit(self._scratch(gate, None), join.target)
 
