@@ -11,17 +11,18 @@ _WORTH_A_COLLECTION = 30_000
 
 
 @contextmanager
-def seldom_collecting(then_collect: bool = False) -> Iterator[None]:
+def seldom_collecting(then_collect: bool = False, after: int = _NEW_OBJECTS) -> Iterator[None]:
     """For work that makes many lasting objects and few dead cycles: loading, saving and runs.
 
+    It waits until `after` more objects have been made than freed.
     With `then_collect`, large work ends in one full collection, which would else fall on what
     follows. A program that has turned the collector off, or made it rarer still, is left as it is.
     """
     young, *older = gc.get_threshold()
-    if not 0 < young < _NEW_OBJECTS:
+    if not 0 < young < after:
         yield
         return
-    gc.set_threshold(_NEW_OBJECTS, *older)
+    gc.set_threshold(after, *older)
     try:
         yield
     finally:

@@ -348,3 +348,17 @@ def test_initial_value_reaches_the_rules_that_a_template_makes_later(load, value
 def test_a_stack_that_grows_too_deep_names_the_tie_that_began_it(agent):
     agent.command("sp {two (state <s> ^superstate nil) --> (<s> ^operator <a> + <b> +)}")
     assert agent.run().endswith("(100), since the operators of S1 tie.")
+
+
+def test_partial_input_changes_only_what_it_names(load):
+    agent = load("""
+        sp {propose (state <s> ^io.input-link.step <n>) --> (<s> ^operator <o> +)}
+        sp {show :i-support (state <s> ^operator <o> ^io <io>) (<io> ^input-link.room <room>
+            ^output-link <out>) --> (<out> ^seen <room>)}""")
+    room = {"door": "shut", "lamp": {"on": 1, "watts": 40}, "cat": "here"}
+    assert agent.step({"step": 1, "room": room}) == {"seen": room}
+    changes = {"step": 2, "room": {"lamp": {"on": 0}, "cat": None}}
+    expected = {"door": "shut", "lamp": {"on": 0, "watts": 40}}
+    assert agent.step(changes, partial=True) == {"seen": expected}
+    assert agent.step({"step": 3}, partial=True) == {"seen": expected}
+    assert agent.step({"step": 4, "room": {"cat": "back"}}) == {"seen": {"cat": "back"}}

@@ -6,6 +6,8 @@ import math
 from random import Random
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from soarlike.memory.elements import Proposal
 from soarlike.settings import Choice, Real, Settings, Switch
 
@@ -77,7 +79,9 @@ class Exploration(Settings):
 
     def weigh(self, candidates: list[Proposal], temperature: float) -> float:
         """Give each candidate a weight in proportion to its chance, and return their sum."""
-        policy = BOLTZMANN if self.greedy else self.policy.index
+        policy: i64 = self.policy.index
+        if self.greedy:
+            policy = BOLTZMANN
         top = self.value(self.best(candidates))
         total = 0.0
         for candidate in candidates:
@@ -98,8 +102,9 @@ class Exploration(Settings):
         if policy != EPSILON_GREEDY:
             return total
         epsilon = self.epsilon.parameter.value
+        by_chance = epsilon / float(len(candidates))
         for candidate in candidates:
-            candidate.weight = (1 - epsilon) * candidate.weight / total + epsilon / len(candidates)
+            candidate.weight = (1 - epsilon) * candidate.weight / total + by_chance
         return 1.0
 
     def choose(self, candidates: list[Proposal], temperature: float) -> Proposal:

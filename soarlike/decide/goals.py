@@ -37,7 +37,7 @@ class Goal:
         self.pending: Final = agenda.at(self.level)
         # The impasse in its parent that it serves.
         self.impasse = impasse
-        self.state = state = memory.serial("S").identifier(self.level)
+        self.state = state = memory.state_serial.identifier(self.level)
         state.is_state = True
         self._listed = memory.provide(memory.root, memory.state_key, state)
         assert self._listed.wme is not None
@@ -45,7 +45,7 @@ class Goal:
         state.anchor = self.listing
         self.proposals = state.slot(memory.proposal_key)
         self.proposals.holds_proposals = True
-        self.reward_link = memory.serial("R").identifier(self.level)
+        self.reward_link = memory.reward_serial.identifier(self.level)
         self.selection: Preference | None = None
         # Its latest selection, which outlasts its operator's retraction.
         self.last_selection: Selection | None = None
@@ -144,6 +144,9 @@ class GoalStack:
             ]
             for attribute, impasse, choices in IMPASSES
         ]
+        self._item_names: Final = [
+            (word(it), word(f"{it}-count")) for it in ("item", "non-numeric")
+        ]
         ports = [_Link(word(name), memory.serial(name), []) for name in ("command", "result")]
         self._epmem: Final = _Link(word("epmem"), memory.serial("E"), ports)
         self._smem: Final = _Link(word("smem"), memory.serial("L"), ports)
@@ -208,14 +211,14 @@ class GoalStack:
         if goal.impasse == STATE_NO_CHANGE or goal.impasse == OPERATOR_NO_CHANGE:
             return
         memory = self._memory
-        word, count = memory.symbols.string, memory.symbols.integer
         wanted: dict[tuple[Symbol, Symbol], Proposal | None] = {}
         unvalued = [it for it in candidates if not it.kinds & NUMERIC]
-        for attribute, members in (("item", candidates), ("non-numeric", unvalued)):
+        for index, members in enumerate([candidates, unvalued]):
+            attribute, count = self._item_names[index]
             for member in members:
-                wanted[word(attribute), member.value] = member
+                wanted[attribute, member.value] = member
             if members:
-                wanted[word(f"{attribute}-count"), count(len(members))] = None
+                wanted[count, memory.symbols.integer(len(members))] = None
         old = goal.items or {}
         goal.items = {}
         for key, proposal in wanted.items():

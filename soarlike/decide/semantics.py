@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal, Slot, Wme
@@ -33,6 +33,7 @@ OPERATOR_NO_CHANGE: Final = 5
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Outcome:
     """With no impasse, any of the candidates may be selected."""
 

@@ -11,6 +11,7 @@ from soarlike.explain.accounts import account
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.printer import print_conditions
 from soarlike.language.rules import Condition, Constant, Element, Negation, Rule, Shape, equated
+from soarlike.match.growth import matches_of
 from soarlike.match.inspection import Inspector
 from soarlike.match.ordering import IsIdentifier
 from soarlike.match.production import Production
@@ -77,7 +78,7 @@ def _has_matches(kernel: Kernel, rule: Production, count: int) -> str:
     matches = f"{rule.name} matches{f' in {count} ways' * (count > 1)}"
     if rule.plan.is_tabled:
         return f"{matches}. It is an RL rule, which gives its value whenever a decision needs it."
-    waiting = [it for it in kernel.rete.matches(rule) if it.status == MATCHED]
+    waiting = [it for it in matches_of(kernel.rete, rule) if it.status == MATCHED]
     if not waiting:
         return f"{matches}, and has fired. It fires again only on a new match."
     phase = "apply phase" if all(it.o_supported for it in waiting) else "wave"

@@ -14,6 +14,7 @@ from soarlike.decide.semantics import (
 from soarlike.explain import operators, wording
 from soarlike.explain.accounts import Account, Entry, account
 from soarlike.kernel.cycle import Kernel
+from soarlike.match.growth import matches_of
 from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import ACCEPTABLE, MATCHED
 
@@ -128,11 +129,11 @@ def _nothing_proposed(kernel: Kernel) -> list[str]:
     rules = operators.proposers(kernel, None)
     if not rules:
         return ["No rule has an action that proposes one, such as (<s> ^operator <o> +)."]
-    stopped = [rule.name for rule in rules if not kernel.rete.matches(rule)]
+    stopped = [rule.name for rule in rules if not matches_of(kernel.rete, rule)]
     waiting = [
         rule.name
         for rule in rules
-        if any(match.status == MATCHED for match in kernel.rete.matches(rule))
+        if any(match.status == MATCHED for match in matches_of(kernel.rete, rule))
     ]
     if waiting:
         return [f"No operator is proposed yet: {wording.listing(waiting)} will fire first."]

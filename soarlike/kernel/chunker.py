@@ -21,6 +21,7 @@ from soarlike.learn.chunking.records import Record
 from soarlike.learn.chunking.repair import can_act, dangling, repair
 from soarlike.learn.chunking.settings import NEVER, ChunkSettings
 from soarlike.learn.chunking.writing import write
+from soarlike.match.growth import matches_of
 from soarlike.match.production import Production
 from soarlike.match.rete import Rete
 from soarlike.memory.preferences import Instantiation
@@ -96,7 +97,7 @@ class Chunker:
         self._rete: Final = rete
         self._rules: Final = rules
         self._events: Final = events
-        self._moulds: Final[dict[tuple[object, ...], Mould]] = {}
+        self._moulds: Final[dict[object, Mould]] = {}
         self._restarts = 0
         self._numbered = 0
         # The decision cycle as Soar counts it, and how much has been learned in this phase.
@@ -141,17 +142,29 @@ class Chunker:
         if self.settings.warning_interrupt.on:
             self._events.interruption = f"Chunking issue detected. {reason}."
 
+    def dismiss(self, maker: Instantiation, backtrace: Backtrace) -> Basis | None:
+        """The basis of a justification that no chunk can come of, so that it needs no analysis."""
+        goal = backtrace.goal
+        is_wanted = self._is_wanted(goal)
+        is_barren = backtrace.tested_quiescence or (goal.level == 2 and not is_wanted)
+        if not is_barren or self.recording.justifications.on:
+            return None
+        self.counts[QUIESCENCE] += 1 if is_wanted else 0
+        basis = self._basis(maker, backtrace)
+        basis.name = self._name(basis, goal, False)
+        return basis
+
     def learn(self, maker: Instantiation, backtrace: Backtrace) -> Lesson:
         """Sum up the reasoning, and add it as a chunk if that is wanted and safe."""
         goal = backtrace.goal
         analysis = Analysis(backtrace, self.settings, self._symbols, literalizes)
         draft = Draft(analysis)
         is_chunk = self._is_wanted(goal) and self._is_sound(analysis, draft, goal)
-        basis = self._basis(maker)
-        basis.tested_quiescence = analysis.tested_quiescence
+        basis = self._basis(maker, backtrace)
         basis.tested_local_negation = draft.tested_local_negation
         outline = Outline(draft)
-        lesson = Lesson(analysis, draft, outline.terms, self._mould(draft, outline), basis)
+        mould = self._mould(draft, outline, is_chunk)
+        lesson = Lesson(analysis, draft, outline.terms, mould, basis)
         basis.name = self._name(basis, goal, is_chunk)
         if is_chunk:
             self._add(lesson, maker)
@@ -159,15 +172,17 @@ class Chunker:
             self._record(lesson, maker, goal)
         return lesson
 
-    def _mould(self, draft: Draft, outline: Outline) -> Mould:
-        key = outline.key()
+    def _mould(self, draft: Draft, outline: Outline, is_chunk: bool) -> Mould:
+        """One that serves only certain constants is kept under those too."""
+        key: object = is_chunk, outline.key()
         mould = self._moulds.get(key)
+        if mould is not None and not mould.is_general:
+            key = key, outline.constants()
+            mould = self._moulds.get(key)
         if mould is None:
-            mould = write(draft, outline.terms)
-            if len(self._moulds) == _MOST_MOULDS:
+            if len(self._moulds) >= _MOST_MOULDS:
                 self._moulds.clear()
-            if mould.is_general:
-                self._moulds[key] = mould
+            mould = self._moulds[key] = write(draft, outline.terms, is_chunk)
         return mould
 
     def _is_wanted(self, goal: Goal) -> bool:
@@ -176,7 +191,7 @@ class Chunker:
         )
 
     def _is_sound(self, analysis: Analysis, draft: Draft, goal: Goal) -> bool:
-        if analysis.tested_quiescence:
+        if analysis.backtrace.tested_quiescence:
             self.counts[QUIESCENCE] += 1
             return False
         if draft.tested_local_negation and not self.settings.local_negations.on:
@@ -189,10 +204,11 @@ class Chunker:
             self.refuse(REPAIRED if is_linked else UNLINKED)
         return is_linked
 
-    def _basis(self, maker: Instantiation) -> Basis:
+    def _basis(self, maker: Instantiation, backtrace: Backtrace) -> Basis:
         older = maker.basis or Basis(name_of(maker))
         record = self.records.get(older.name)
         basis = Basis("")
+        basis.tested_quiescence = backtrace.tested_quiescence
         basis.ancestor = older.ancestor if record is None else record.ancestor
         basis.generation = (older.generation if record is None else record.generation) + 1
         return basis
@@ -253,7 +269,7 @@ class Chunker:
     def first_match(self, lesson: Lesson, chunk: Production) -> Instantiation | None:
         """The new chunk's match of the very elements that it was learned from."""
         wanted = {wme for _, wme in lesson.basis.matches}
-        for match in self._rete.matches(chunk):
+        for match in matches_of(self._rete, chunk):
             if all(it in wanted or it.identifier.level == 0 for it in match.token.matched()):
                 locations = chunk.plan.variables
                 if all(

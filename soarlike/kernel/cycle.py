@@ -48,6 +48,9 @@ from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Identifier
 from soarlike.memory.working import WorkingMemory
 
+# A run leaves next to no dead cycles, and a large match can make this many records that soon go.
+_NEW_RECORDS: Final = 1_000_000
+
 
 @final
 class Kernel:
@@ -117,7 +120,7 @@ class Kernel:
         A run by decisions or by cycles goes on to the stop phase. A cycle ends with its output
         phase and, as in Soar, the way to the stop phase counts as one unless the run began there.
         """
-        with seldom_collecting():
+        with seldom_collecting(after=_NEW_RECORDS):
             return self._run(count, unit)
 
     def _run(self, count: i64, unit: i64) -> str:

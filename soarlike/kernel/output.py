@@ -46,7 +46,8 @@ class Output:
     def removing(self, wme: Wme) -> None:
         if wme.identifier is self._link:
             del self._commands[wme.timetag]
-            self.new.pop(wme, None)
+            if wme in self.new:
+                del self.new[wme]
 
     def take(self) -> dict[str, Any]:
         commands: dict[str, Any] = {}

@@ -1,4 +1,4 @@
-"""Finds the results of a substate, and builds the justifications or chunks that support them."""
+"""Builds the justifications or chunks that support a substate's results."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from mypy_extensions import i64
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.chunker import UNGROUNDED, Chunker
 from soarlike.kernel.events import Events
+from soarlike.kernel.lifting import content, distinct, find_results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.rules import Make, Rule
 from soarlike.learn.chunking.backtrace import Backtrace
-from soarlike.learn.chunking.basis import action_for, element_for, own_name
+from soarlike.learn.chunking.basis import Basis, action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
 from soarlike.match.tables import ValueTables
-from soarlike.memory.elements import Identifier, Proposal, Wme
+from soarlike.memory.elements import Proposal, Wme
 from soarlike.memory.preferences import (
     ACCEPTABLE,
     FIRED,
@@ -26,11 +27,7 @@ from soarlike.memory.preferences import (
     Preference,
     Selection,
 )
-from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory, reachable
-
-# Up to so many results, comparing each pair is quicker than hashing them.
-_FEW: Final = 16
 
 
 @final
@@ -84,11 +81,11 @@ class Results:
         new = made[first:]
         while maker.level > 1:
             goal = self._stack.at(maker.level)
-            results = self._find(maker.level, new)
+            results = find_results(maker.level, new, self._memory.new_mark())
             if not results:
                 return
             support: Instantiation | None = None
-            traced = _distinct(results)
+            traced = distinct(results)
             if not self.chunker.is_on() or self.chunker.admits(maker):
                 support = self._support(maker, self._backtrace(goal, traced))
             for result in results:
@@ -152,12 +149,11 @@ class Results:
                 self.chunker.refuse(UNGROUNDED)
             return None
         if not self.chunker.is_on():
-            justification = self._justification(backtrace.grounds, backtrace)
-            for result in results:
-                _clone(result, justification, None)
-            return justification
+            return self._justify_plainly(backtrace, None)
         for result in results:
             result.was_lifted = result.identifier.level >= maker.level
+        if (basis := self.chunker.dismiss(maker, backtrace)) is not None:
+            return self._justify_plainly(backtrace, basis)
         lesson = self.chunker.learn(maker, backtrace)
         chunk = lesson.chunk
         if lesson.is_duplicate:  # the older chunk gives these results
@@ -178,32 +174,12 @@ class Results:
             _clone(result, support, lesson.mould.makes[index])
         return support
 
-    def _find(self, level: i64, new: list[Preference]) -> list[Preference]:
-        """The new preferences for higher states, and those for all that they link to there."""
-        results = [preference for preference in new if preference.identifier.level < level]
-        mark = self._memory.new_mark()
-        lifted: list[Identifier] = []
-        for result in results:
-            _lift(result, level, mark, lifted)
-        if not lifted:
-            return results
-        local: dict[Identifier, list[Preference]] = {}
-        for preference in new:
-            if preference.identifier.level >= level:
-                local.setdefault(preference.identifier, []).append(preference)
-        while lifted:
-            identifier = lifted.pop()
-            found = local.get(identifier, [])
-            for wme in identifier.records():
-                _lift_symbol(wme.value, level, mark, lifted)
-                for preference in wme.preferences():
-                    maker = preference.instantiation
-                    if maker is not None and maker.level == level and not preference.architectural:
-                        found.append(preference)
-            for preference in found:
-                _lift(preference, level, mark, lifted)
-            results.extend(found)
-        return results
+    def _justify_plainly(self, backtrace: Backtrace, basis: Basis | None) -> Instantiation:
+        justification = self._justification(backtrace.grounds, backtrace)
+        justification.basis = basis
+        for result in backtrace.results:
+            _clone(result, justification, None)
+        return justification
 
     def _justification(self, grounds: list[Wme], backtrace: Backtrace) -> Instantiation:
         """What the reasoning behind the results tested in higher states, as an instantiation."""
@@ -239,7 +215,7 @@ class Results:
                 and older.status == FIRED
                 and older.token.wme in tested
                 and set(older.token.matched()) == tested
-                and _supported_by(older) == {_content(it) for it in results}
+                and _supported_by(older) == {content(it) for it in results}
                 and _negated_by(older) == _negated_by(newer)
             ):
                 self._rete.unwatch(older)
@@ -264,47 +240,11 @@ def _tests_operator_above(backtrace: Backtrace) -> bool:
     return False
 
 
-def _lift(result: Preference, level: i64, mark: i64, lifted: list[Identifier]) -> None:
-    _lift_symbol(result.attribute, level, mark, lifted)
-    _lift_symbol(result.value, level, mark, lifted)
-    _lift_symbol(result.referent, level, mark, lifted)
-
-
-def _lift_symbol(symbol: Symbol | None, level: i64, mark: i64, lifted: list[Identifier]) -> None:
-    if isinstance(symbol, Identifier) and symbol.level >= level and symbol.mark != mark:
-        symbol.mark = mark
-        lifted.append(symbol)
-
-
-def _distinct(results: list[Preference]) -> list[Preference]:
-    """Of results that say the same, the first."""
-    if len(results) <= _FEW and not _share_an_element(results):
-        return results
-    distinct: dict[object, Preference] = {}
-    for it in results:
-        distinct.setdefault(_content(it), it)
-    return list(distinct.values())
-
-
-def _share_an_element(results: list[Preference]) -> bool:
-    for index in range(1, len(results)):
-        one = results[index]
-        for earlier in range(index):
-            other = results[earlier]
-            if one.value is other.value and one.attribute is other.attribute:
-                return True
-    return False
-
-
-def _content(it: Preference) -> object:
-    return (it.identifier, it.attribute, it.value, it.kind, it.referent)
-
-
 def _supported_by(justification: Instantiation) -> set[object]:
     contents = set()
     preference = justification.first_made
     while preference is not None:
-        contents.add(_content(preference))
+        contents.add(content(preference))
         preference = preference.sibling
     return contents
 

@@ -25,6 +25,7 @@ from soarlike.language.rules import (
     substitute,
 )
 from soarlike.learn.learner import Learner
+from soarlike.match.growth import add_rule, remove_rule
 from soarlike.match.planner import Planner
 from soarlike.match.production import Plan, Production
 from soarlike.match.rete import Rete
@@ -69,7 +70,7 @@ class RuleBase:
         if definition.name in self.by_name:
             self.remove(self.by_name[definition.name])
         plan = production.plan
-        twin = self._tables.add(production) if plan.is_tabled else self._rete.add(production)
+        twin = self._tables.add(production) if plan.is_tabled else add_rule(self._rete, production)
         if twin is None:
             self.by_name[definition.name] = production
         return twin
@@ -100,7 +101,7 @@ class RuleBase:
         if production.plan.is_tabled:
             self._tables.remove(production)
         else:
-            self._rete.remove(production)
+            remove_rule(self._rete, production)
         if production.plan.is_rl or production.plan.is_template:
             self._learner.forget(production)
             self._met.clear()

@@ -115,7 +115,7 @@ class Updater:
                 memory.discard(wme)
             following, wme.next_changed = wme.next_changed, None
             wme = following
-        if self._traced:
+        if len(self._traced):
             self._traced.clear()
         # Only now, so that a substate that goes with its operator can read this wave's rewards.
         if deselected is not None:

@@ -89,18 +89,13 @@ class Link:
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
     ) -> Episode:
         """Play one episode. It is cut short after `max_steps`, or once past `max_decisions`."""
-        agent, act, describe = self._agent, self._world.step, self.inputs
+        agent, choose, act, hear = self._agent, self._choose, self._world.step, self.hear
         max_steps = max_steps or self.max_steps
         inputs = self.begin(start)
         total, steps, first, clock = 0.0, 0, agent.decisions, inputs["step"]
         while True:
-            answer = act(self._choose(inputs)[1])
-            try:
-                observation, reward, terminated, truncated, info = answer
-            except (TypeError, ValueError):
-                raise _misfit("step", _STEP, answer) from None
             steps += 1
-            inputs = describe(clock + steps, observation, reward, info)
+            inputs, terminated, truncated = hear(clock + steps, act(choose(inputs)[1]))
             total += inputs["reward"]
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if terminated or truncated or steps == max_steps or is_late:
@@ -113,8 +108,8 @@ class Link:
         agent = self._agent
         name, action = self._choose(self.begin(start))
         choices = agent.choices
-        observation, reward, terminated, _, info = self._world.step(action)
-        self.end(self.inputs(agent.steps, observation, reward, info), terminated)
+        inputs, terminated, _ = self.hear(agent.steps, self._world.step(action))
+        self.end(inputs, terminated)
         return str(name), choices
 
     def begin(self, start: object = None) -> dict[str, Any]:
@@ -130,14 +125,19 @@ class Link:
         if not (isinstance(answer, tuple) and len(answer) == 2):
             raise _misfit("reset", "observation, info", answer)
         observation, info = answer
-        return self.inputs(agent.steps, observation, 0, info)
+        return self.hear(agent.steps, (observation, 0, False, False, info))[0]
 
     def end(self, inputs: dict[str, Any], terminated: bool) -> None:
         if terminated:
             inputs["legal"] = ()
         self._agent.end_episode(inputs, truncated=not terminated)
 
-    def inputs(self, step: int, observation: Any, reward: object, info: Any) -> dict[str, Any]:
+    def hear(self, step: int, answer: Any) -> tuple[dict[str, Any], bool, bool]:
+        """From the world's answer to an action: the input, `terminated` and `truncated`."""
+        try:
+            observation, reward, terminated, truncated, info = answer
+        except (TypeError, ValueError):
+            raise _misfit("step", _STEP, answer) from None
         try:
             inputs: dict[str, Any] = self._read(observation)
             if self._features:
@@ -151,7 +151,7 @@ class Link:
         inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
         inputs["step"] = step
         inputs["reward"] = reward if type(reward) in _NUMBERS else read_reward(reward)
-        return inputs
+        return inputs, terminated, truncated
 
     def _choose(self, inputs: dict[str, Any]) -> tuple[object, Any]:
         legal = inputs["legal"]

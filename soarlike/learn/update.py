@@ -241,7 +241,7 @@ class Group:
             future = discount * prospect.reward
             internal = self.internal_reward + discount * prospect.internal_reward
             success = prospect.success
-        share = 1.0 / len(self.rules)
+        share = 1.0 / float(len(self.rules))
         for rule in self.rules:
             current -= rule.current_reward
             if prospect is not None:

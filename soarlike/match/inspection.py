@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import final
 
-from soarlike.match.network import Join, Node, Walker
+from soarlike.match.network import Join, Node
 from soarlike.match.production import Production
 from soarlike.match.tokens import Token
+from soarlike.match.walker import Walker
 from soarlike.memory.elements import Identifier, Wme
 
 

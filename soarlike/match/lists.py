@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from soarlike.match.tokens import Token, Waiter
-from soarlike.memory.elements import SHORT
+from soarlike.memory.elements import SHORT, Wme
 
 
 def link(token: Token) -> None:
@@ -40,6 +40,15 @@ def unlink(token: Token) -> None:
         token.wme.first_token = token.next_on_wme
     if token.next_on_wme is not None:
         token.next_on_wme = None
+
+
+def tokens_on(wme: Wme) -> list[Token]:
+    tokens = []
+    token = wme.first_token
+    while token is not None:
+        tokens.append(token)
+        token = token.next_on_wme
+    return tokens
 
 
 def wait(waiter: Waiter) -> None:

@@ -1,4 +1,4 @@
-"""The shared tree of joins, and the walk from a partial match to the elements that extend it."""
+"""The tree of joins that rules share."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from soarlike.match.steps import Step
-from soarlike.match.tokens import Token
-from soarlike.memory.elements import SHORT, Identifier, Slot, Wme
+from soarlike.memory.elements import SHORT
 from soarlike.memory.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -52,6 +51,9 @@ class Join:
         else:
             del self.targets[constant]
 
+    def takes_any(self) -> bool:
+        return self.step.takes_any and self.constant is None and self.targets is None
+
     def is_bare(self) -> bool:
         return self.target is None and not self.targets and not self.fan
 
@@ -63,6 +65,8 @@ class Node:
         self.first_production: Production | None = None
         # At the end of a negation's conditions, how far up its gate is.
         self.blocks: i64 = 0
+        # Whether it may lack tokens that none of its joins could have extended.
+        self.has_passed_over = False
 
     def joins(self) -> list[Join]:
         joins = []
@@ -115,83 +119,6 @@ class Node:
             joins[-1].next = join
         else:
             self.first_join = join
-
-
-class Walker:
-    """Finds the elements that extend a partial match. A subclass says what becomes of each."""
-
-    def __init__(self, root: Identifier) -> None:
-        self.root: Final = root
-        # A subclass sets this to end the scans that are under way.
-        self.has_enough = False
-
-    def extend(self, token: Token, wme: Wme, node: Node) -> None:
-        raise NotImplementedError
-
-    def leave_off(self, token: Token, join: Join, first: Wme) -> None:
-        """Hear that a scan has ended before this element of its slot."""
-
-    def subject(self, token: Token, step: Step) -> Identifier | None:
-        if step.subject is None:
-            return self.root
-        symbol = step.subject.read(token)
-        return symbol if isinstance(symbol, Identifier) else None
-
-    def key(self, token: Token, step: Step) -> Symbol | None:
-        return step.key if step.attribute is None else step.attribute.read(token)
-
-    def scan(self, token: Token, join: Join, subject: Identifier) -> None:
-        key = self.key(token, join.step)
-        if key is None:
-            self._scan_all(token, join, subject)
-        elif (slot := subject.find_slot(key)) is not None:
-            self.scan_slot(token, join, slot)
-
-    def _scan_all(self, token: Token, join: Join, subject: Identifier) -> None:
-        for slot in subject.slots():
-            if join.fan is None:
-                if not slot.holds_proposals:
-                    self.scan_slot(token, join, slot)
-            elif (members := join.fan.get(slot.key)) is not None:
-                for member in members:
-                    self.scan_slot(token, member, slot)
-
-    def scan_slot(self, token: Token, join: Join, slot: Slot) -> None:
-        if slot.first is None or (slot.index is not None and self._seek(token, join, slot)):
-            return
-        wme = slot.first
-        while True:
-            if wme.timetag:
-                self.offer(token, join, wme)
-            if wme.next is None:
-                return
-            if self.has_enough:
-                self.leave_off(token, join, wme.next)
-                return
-            wme = wme.next
-
-    def offer(self, token: Token, join: Join, wme: Wme) -> None:
-        node = join.leads_to(wme.value)
-        if node is not None and (join.step.takes_any or join.step.accepts(token, wme)):
-            self.extend(token, wme, node)
-
-    def _seek(self, token: Token, join: Join, slot: Slot) -> bool:
-        """Look up the values that a join wants, if they are fewer than the slot has."""
-        if join.step.value is not None:
-            self._try_value(token, join, slot, join.step.value.read(token))
-        elif join.constant is not None:
-            self._try_value(token, join, slot, join.constant)
-        elif join.targets is not None and len(join.targets) < slot.size:
-            for constant in join.targets:
-                self._try_value(token, join, slot, constant)
-        else:
-            return False
-        return True
-
-    def _try_value(self, token: Token, join: Join, slot: Slot, value: Symbol) -> None:
-        wme = slot.find(value)
-        if wme is not None and wme.timetag:
-            self.offer(token, join, wme)
 
 
 def trail(root: Node, production: Production) -> list[Node]:

@@ -3,7 +3,7 @@
 Each condition starts from an identifier that is already bound. Tests that can only narrow a match
 come first. Of the rest, those likely to have one value come before those likely to have many, and
 those that soon lead to a narrowing test before those that do not. A choice among many values is
-narrowed as far as it can be before the next is opened.
+narrowed as far as it can be before the next is opened, and the one with most tests opens first.
 """
 
 from __future__ import annotations
@@ -138,7 +138,8 @@ def _cost(it: _Candidate, bound: dict[str, int]) -> tuple[int, int, int, int]:
         return 0, 0, 0, 0
     joins = _distance(it, bound, _LOOK_AHEAD)
     if it.has_many or not has_attribute:
-        return 3, int(joins > _LOOK_AHEAD), -bound[it.needs[0]], joins
+        narrowing = len([each for each in it.below if each.value.is_fixed(bound)])
+        return 3, int(joins > _LOOK_AHEAD), -bound[it.needs[0]], joins - narrowing
     return 2, joins, 0, 0
 
 

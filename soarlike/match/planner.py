@@ -162,6 +162,8 @@ class Planner:
                 elif test.relation in RELATIONS:
                     scope.postponed.append(((scope.depth + 1, field), test))
         signature = (step.subject, step.key, step.attribute, step.value, wanted is not None)
+        if step.key is not None and not step.key.bit:
+            step.key.bit = 1 << len(self._steps) % 61
         checks = self._add_checks(step, scope)
         step.takes_any = step.value is None and step.first_check is None
         return self._steps.setdefault((signature, checks), step), wanted

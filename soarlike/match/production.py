@@ -55,23 +55,23 @@ class Plan:
     """All that rules of one shape have in common."""
 
     def __init__(self, shape: Shape) -> None:
-        self.shape: Final = shape
+        self.shape = shape
         # The attributes that were known to have many values when it was made.
         self.multi_valued: list[str] = []
         # Its conditions in the order that they are joined, and a step for each.
         self.conditions: list[Condition | IsIdentifier] = []
-        self.steps: Final[list[Step]] = []
+        self.steps: list[Step] = []
         # For each step, the index of the constant that it wants, or -1.
-        self.blanks: Final[list[int]] = []
-        self.effects: Final[list[Effect]] = []
+        self.blanks: list[int] = []
+        self.effects: list[Effect] = []
         # Equal for plans whose actions do the same, given the same `values`.
         self.signature: object = None
         # The constants and blanks that its actions give as values.
-        self.values: Final[list[Operand]] = []
+        self.values: list[Operand] = []
         self.variables: dict[str, Location] = {}
         self.support: i64 = I_SUPPORT
         # The bound subjects of its actions, each with whether the action proposes an operator.
-        self.written: Final[list[tuple[Location, bool]]] = []
+        self.written: list[tuple[Location, bool]] = []
         self.is_template = False
         self.is_rl = False
         # Whether its rules learn what an operator itself earns, apart from what follows it.

@@ -10,12 +10,16 @@ from __future__ import annotations
 from typing import Final, final
 
 from soarlike.match.agenda import Agenda
-from soarlike.match.lists import link, stop_waiting, unlink, wait, withdraw
-from soarlike.match.network import Join, Node, Walker, prune, trail
-from soarlike.match.production import Production
+from soarlike.match.lists import link, stop_waiting, tokens_on, unlink, wait
+from soarlike.match.network import Join, Node
 from soarlike.match.tokens import Gate, Token, Untried, Waiter
+from soarlike.match.walker import Walker
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.preferences import Instantiation
+from soarlike.memory.symbols import Symbol
+
+# An identifier that keeps changing is no longer passed over.
+_MOST_CATCHING_UP: Final = 4
 
 
 @final
@@ -27,10 +31,17 @@ class Rete(Walker):
         self._nowhere: Final = Node()
         # The gate whose blockers are being searched for.
         self._searching: Gate | None = None
+        # While tokens that were passed over are being made, those that were not.
+        self.existing: set[tuple[Token | None, Wme | None, Node]] | None = None
 
     # Changes to working memory
 
     def add_wme(self, wme: Wme) -> None:
+        self._offer_to_waiters(wme)
+        if wme.identifier.wanted & wme.slot.key.bit:
+            self._catch_up(wme.identifier)
+
+    def _offer_to_waiters(self, wme: Wme) -> None:
         # Tokens made on the way find the element themselves, and join these lists at the front.
         if wme.slot.seekers is not None or wme.identifier.first_waiter is not None:
             slot = wme.slot
@@ -44,7 +55,7 @@ class Rete(Walker):
 
     def remove_wme(self, wme: Wme) -> None:
         while wme.first_token is not None:
-            self._remove(wme.first_token, False)
+            self.remove(wme.first_token, False)
 
     def _offer_to_general(self, waiter: Waiter | None, wme: Wme) -> None:
         while waiter is not None:
@@ -67,6 +78,8 @@ class Rete(Walker):
     # Growing tokens
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
+        if self.existing is not None and (token, wme, node) in self.existing:
+            return
         child = Token(token, wme, node)
         link(child)
         self._activate(child)
@@ -80,14 +93,14 @@ class Rete(Walker):
                 self.agenda.match(production, token)
         if token.node.first_join is not None:
             join = token.node.first_join
-            self._start(token, join)
+            self.start(token, join)
             while join.next is not None:
                 join = join.next
-                self._start(token, join)
+                self.start(token, join)
         if token.node.blocks:
             self._block(token)
 
-    def _start(self, token: Token, join: Join) -> None:
+    def start(self, token: Token, join: Join) -> None:
         if join.step.negated is not None:
             gate = Gate(token, join.step.negated, join.step, join)
             link(gate)
@@ -104,6 +117,26 @@ class Rete(Walker):
             slot = subject.slot(key)
             wait(Waiter(token, join, subject, slot))
             self.scan_slot(token, join, slot)
+
+    # Values that are passed over
+
+    def may_pass_over(self, identifier: Identifier) -> bool:
+        return identifier.caught_up < _MOST_CATCHING_UP
+
+    def passed_over(self, identifier: Identifier, key: Symbol) -> None:
+        identifier.wanted |= key.bit
+
+    def _catch_up(self, identifier: Identifier) -> None:
+        """Make the tokens that an identifier was denied, since it may now pass their tests."""
+        identifier.wanted = 0
+        identifier.caught_up += 1
+        link = identifier.first_link
+        while link is not None:
+            if link.timetag and link.identifier.level > 0:
+                self.existing = {(it.parent, it.wme, it.node) for it in tokens_on(link)}
+                self._offer_to_waiters(link)
+            link = link.next_link
+        self.existing = None
 
     # Negations
 
@@ -137,7 +170,7 @@ class Rete(Walker):
             self.has_enough = True
         if gate.passed is not None:
             passed, gate.passed = gate.passed, None
-            self._remove(passed, True)
+            self.remove(passed, True)
 
     def _unblock(self, gate: Gate) -> None:
         gate.blockers -= 1
@@ -150,7 +183,7 @@ class Rete(Walker):
 
     # Removing tokens
 
-    def _remove(self, top: Token, by_negation: bool) -> None:
+    def remove(self, top: Token, by_negation: bool) -> None:
         """Remove a token and all below it, deepest first and without recursion."""
         if not top.alive:
             return
@@ -179,89 +212,6 @@ class Rete(Walker):
             if isinstance(gate, Gate) and gate.alive:
                 self._unblock(gate)
 
-    # Changes to the rules
-
-    def add(self, production: Production) -> Production | None:
-        """Add a rule and find its matches. If it has a twin, return that and change nothing."""
-        nodes = trail(self.top.node, production)
-        steps = production.plan.steps
-        if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
-            return twin
-        tokens = self._tokens_at(nodes)
-        node = nodes[-1]
-        for index in range(len(nodes) - 1, len(steps)):
-            node = self._grow(node, tokens, production, index)
-            tokens = _children_at(tokens, node)
-        production.enter(node)
-        for token in tokens:
-            self.agenda.match(production, token)
-        return None
-
-    def _grow(self, node: Node, tokens: list[Token], production: Production, index: int) -> Node:
-        """Hang an empty node under this one, and extend its tokens to there."""
-        step, constant = production.plan.steps[index], production.constant_at(index)
-        child, branch = Node(), Join(step)
-        branch.connect(constant, child)
-        shared = node.find(step)
-        unwatched: Join | None = None
-        if shared is None:
-            unwatched = node.add(branch)
-        else:
-            shared.connect(constant, child)
-        for token in tokens:
-            if unwatched is not None:
-                self._start(token, unwatched)
-            elif (subject := self.subject(token, step)) is not None:
-                self.scan(token, branch, subject)
-        return child
-
-    def remove(self, production: Production) -> None:
-        nodes = trail(self.top.node, production)
-        for token in self._tokens_at(nodes):
-            match, token.first_match = token.first_match, None
-            while match is not None:
-                following = match.next_match
-                if match.production is production:
-                    self.agenda.unmatch(match, False)
-                else:
-                    match.next_match, token.first_match = token.first_match, match
-                match = following
-        kept = prune(nodes, production)
-        if kept < len(nodes):
-            for token in self._tokens_at(nodes[:kept]):
-                self._cut_off(token, nodes[kept])
-
-    def _cut_off(self, token: Token, gone: Node) -> None:
-        """Drop a token's children at a node that has been pruned, and its wait for more."""
-        for child in _children(token):
-            leads_nowhere = isinstance(child, Gate) and child.join and child.join.target is None
-            if child.node is gone or leads_nowhere:
-                self._remove(child, False)
-        waiter, token.first_waiter = token.first_waiter, None
-        while waiter is not None:
-            following, join = waiter.next_of_token, waiter.join
-            if join.is_bare() and join.fan is None:
-                withdraw(waiter)
-            else:
-                waiter.next_of_token, token.first_waiter = token.first_waiter, waiter
-            waiter = following
-
-    def matches(self, production: Production) -> list[Instantiation]:
-        found: list[Instantiation] = []
-        for token in self._tokens_at(trail(self.top.node, production)):
-            match = token.first_match
-            while match is not None:
-                if match.production is production:
-                    found.append(match)
-                match = match.next_match
-        return found
-
-    def _tokens_at(self, nodes: list[Node]) -> list[Token]:
-        tokens = [self.top]
-        for node in nodes[1:]:
-            tokens = _children_at(tokens, node)
-        return tokens
-
     # Justifications
 
     def chain(self, wmes: list[Wme]) -> Token:
@@ -281,7 +231,7 @@ class Rete(Walker):
             link(top)
             top = top.parent
         if not intact:
-            self._remove(top, False)
+            self.remove(top, False)
         elif justification.negations is not None:
             for gate in justification.negations:
                 gate.passed = top
@@ -291,32 +241,13 @@ class Rete(Walker):
         top = justification.token
         while top.parent is not None:
             top = top.parent
-        self._remove(top, False)
+        self.remove(top, False)
         if justification.negations is not None:
             for gate in justification.negations:
-                self._remove(gate, False)
+                self.remove(gate, False)
 
 
 def copy_gate(gate: Gate) -> Gate:
     """A gate for the same negation and bindings, which does not depend on the old match."""
 
     return Gate(gate.parent, gate.node, gate.step, None)
-
-
-def _children(token: Token) -> list[Token]:
-    children = []
-    child = token.first_child
-    while child is not None:
-        children.append(child)
-        child = child.next_sibling
-    return children
-
-
-def _children_at(tokens: list[Token], node: Node) -> list[Token]:
-    found = []
-    for token in tokens:
-        for child in _children(token):
-            passed = child.passed if isinstance(child, Gate) else child
-            if passed is not None and passed.node is node:
-                found.append(passed)
-    return found

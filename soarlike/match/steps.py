@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from soarlike.language.rules import Negation
-from soarlike.match.tokens import Location, Token
+from soarlike.match.tokens import VALUE, Location, Token
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import INTEGER, Symbol
 
@@ -114,6 +114,10 @@ class Step:
         # The negation as it is written, and where those of its variables are that are bound.
         self.negation: Negation | None = None
         self.bound: dict[str, Location] = {}
+
+    def is_on_last_value(self) -> bool:
+        """Whether its subject is the value that the step before it bound."""
+        return self.subject is not None and self.subject.up == 0 and self.subject.field == VALUE
 
     def accepts(self, token: Token, wme: Wme) -> bool:
         if self.value is not None and self.value.read(token) is not wme.value:

@@ -11,12 +11,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from soarlike.match.network import Join, Node, Walker, prune, trail
+from soarlike.match.network import Join, Node, prune, trail
 from soarlike.match.production import Production
 from soarlike.match.steps import Step
 from soarlike.match.tokens import Gate, Token
+from soarlike.match.walker import Walker
 from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
 from soarlike.memory.preferences import Instantiation
+from soarlike.memory.symbols import Symbol
 
 _ANY: Final = 1
 
@@ -97,6 +99,12 @@ class ValueTables(Walker):
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         self._visit(self._scratch(token, wme), node)
+
+    def may_pass_over(self, identifier: Identifier) -> bool:
+        return True
+
+    def passed_over(self, identifier: Identifier, key: Symbol) -> None:
+        identifier.consulted |= self.marks & key.consulted
 
     def _scratch(self, parent: Token, wme: Wme | None) -> Token:
         """One token for each depth serves every match, since the walk is depth first."""

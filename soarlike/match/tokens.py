@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from soarlike.memory.elements import Identifier, Slot, Wme
 from soarlike.memory.preferences import Instantiation
@@ -19,6 +19,7 @@ ATTRIBUTE: Final = 1
 VALUE: Final = 2
 
 
+@mypyc_attr(free_list_len=1)
 class Token:
     """A match of the first conditions of some rules: its parent's, and one element more.
 
@@ -72,6 +73,7 @@ class Token:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Gate(Token):
     """The start of a negation's own conditions. Each complete match of them blocks it."""
 
@@ -105,6 +107,7 @@ class Untried:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Waiter:
     """A token's standing request for the elements that could extend it through one join."""
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from soarlike.errors import Place
 from soarlike.memory.symbols import IDENTIFIER, Symbol
@@ -33,6 +33,7 @@ FORCE_LEARN: Final = 2
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Identifier(Symbol):
     def __init__(self, letter: str, serial: i64, level: i64) -> None:
         super().__init__(IDENTIFIER, letter, 0.0)
@@ -50,6 +51,10 @@ class Identifier(Symbol):
         self.anchor: Wme | None = None
         # Partial matches that wait for an element with any attribute.
         self.first_waiter: Waiter | None = None
+        # The bits of the attributes for want of which the matcher has passed it over, and how
+        # often it has had to make up for that.
+        self.wanted: i64 = 0
+        self.caught_up: i64 = 0
         # The timetag of the command on the output link that it is a part of, if any.
         self.command: i64 = 0
 
@@ -123,6 +128,7 @@ class Identifier(Symbol):
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Slot:
     """The values of one attribute of one identifier. It is also the matcher's alpha memory."""
 
@@ -204,6 +210,7 @@ class Slot:
             del owner.slot_index[self.key]
 
 
+@mypyc_attr(free_list_len=1)
 class Wme:
     """A working memory element, and the preferences for or against it."""
 
@@ -275,6 +282,7 @@ class FormerSource:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Proposal(Wme):
     """The element `^operator O1 +`, with what the last look at the preferences made of O1."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol
@@ -47,6 +47,7 @@ UNMATCHED: Final = 2
 GONE: Final = 3
 
 
+@mypyc_attr(free_list_len=1)
 class Preference:
     def __init__(
         self,
@@ -96,6 +97,7 @@ class Preference:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Selection(Preference):
     """What puts a state's operator in working memory. It follows from the operator's proposal."""
 
@@ -106,6 +108,7 @@ class Selection(Preference):
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Instantiation:
     """One match of a rule, or a justification, which has no production.
 

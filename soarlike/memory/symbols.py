@@ -28,6 +28,8 @@ class Symbol:
         self.number = number
         # For an attribute that value tables test, a bit. For an identifier, those read from it.
         self.consulted: i64 = 0
+        # For an attribute that conditions name, a bit. Several may share one.
+        self.bit: i64 = 0
         self.mark: i64 = 0
 
     def is_number(self) -> bool:

@@ -38,6 +38,8 @@ class WorkingMemory:
         # An identifier that serves as an attribute stays linked through a hidden element.
         self._holds: dict[Preference, Preference] = {}
         self.serials: Final = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
+        self.state_serial: Final = self.serial("S")
+        self.reward_serial: Final = self.serial("R")
 
     def serial(self, name: str) -> Serial:
         """The counter for identifiers that are named after this variable or attribute."""

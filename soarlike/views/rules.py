@@ -49,19 +49,20 @@ class RlRule(NamedTuple):
     part: str
 
 
-def read_rule(it: Production, lines: dict[int, int] | None = None) -> Rule:
+def read_rule(it: Production, lines: dict[tuple[int, int], int] | None = None) -> Rule:
     """`lines` keeps the line of each place, which the many rules of a `gp` or a template share."""
     file = line = None
-    if it.place is not None:
+    if (place := it.place) is not None:
         lines = {} if lines is None else lines
-        if id(it.place) not in lines:
-            lines[id(it.place)] = it.place.line
-        file, line = it.place.source.name, lines[id(it.place)]
+        key = id(place.source), place.start
+        if key not in lines:
+            lines[key] = place.line
+        file, line = place.source.name, lines[key]
     return Rule(it.name, kind_of(it).removesuffix("s"), it.plan.is_rl, it.firings, file, line)
 
 
 def read_rules(kernel: Kernel) -> Rows[Rule]:
-    lines: dict[int, int] = {}
+    lines: dict[tuple[int, int], int] = {}
     return Rows(read_rule(it, lines) for it in kernel.rules.by_name.values())
 
 

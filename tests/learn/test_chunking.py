@@ -157,3 +157,31 @@ def test_explain_shows_each_firing_once_it_records_them(load):
 def test_explain_says_how_to_record_what_it_lacks(load):
     with pytest.raises(CommandError, match="explain record left"):
         load(LARGER, "run 10").command("explain instantiation 1")
+
+
+SUM = """
+chunk always
+sp {add (state <s> ^superstate <top>) (<top> ^term <a> ^term {<b> > <a>} -^sum-of <a>)
+    --> (<s> ^sum (+ <a> <b>))}
+sp {return (state <s> ^sum <n> ^superstate <top>) --> (<top> ^sum <n>)}
+sp {done (state <s> ^superstate nil ^sum <n>) --> (write |sum | <n>) (halt)}
+"""
+
+
+def test_chunks_that_differ_only_in_constants_each_give_their_own_result(load):
+    agent = load(SUM)
+    pairs = [(1, 2), (3, 10), (20, 100), (2, 30)]
+    for decisions in (1, 0):
+        for a, b in pairs:
+            agent.command(f"sp {{top (state <s> ^superstate nil) --> (<s> ^term {a} {b})}}")
+            assert f"sum {a + b}\n" in agent.command("soar init; run 5")
+            assert agent.decisions == decisions
+    assert "(<s1> ^sum 120)" in agent.command("print --chunks --full")
+    assert "4 chunks" in agent.command("stats")
+
+
+def test_a_written_rule_duplicates_a_chunk_only_if_its_values_are_the_same(load):
+    agent = load(SUM, "sp {top (state <s> ^superstate nil) --> (<s> ^term 1 2)}", "run 5")
+    text = re.sub(r"\{chunk\S+", "{mine", agent.command("print --chunks --full"))
+    assert "duplicate" in agent.command(text)
+    assert "duplicate" not in agent.command(text.replace("^sum 3", "^sum 4"))

@@ -220,6 +220,39 @@ class Generator:
             data[random.choice(LINKS)] = [self.data(depth + 1) for _ in range(random.randrange(3))]
 
 
+class Tables(Generator):
+    """Many small objects under one link, and rules that look some of them up by a value."""
+
+    def rule(self):
+        random, key = self.random, self.new("v")
+        conditions = [Element("<in>", [("=", "a")], [("=", key)]), *self.row(key)]
+        if random.random() < 0.6:
+            conditions += random.choice([[Negation(self.row(key))], self.row(key)])
+        return conditions
+
+    def row(self, key):
+        random, row = self.random, self.new("x")
+        tests = [[("=", key)], [("=", self.number())], [("=", self.new("w")), ("<", key)]]
+        fields = [Element(row, [("=", name)], random.choice(tests)) for name in FEW]
+        link = Element("<in>", [("=", "left")], [("=", row)])
+        return [link, *random.sample(fields, random.choice([1, 1, 2]))]
+
+    def data(self):
+        rows = [{name: self.number() for name in FEW} for _ in range(self.random.randrange(5, 9))]
+        return {"a": self.number(), "left": rows}
+
+    def change(self, data):
+        random = self.random
+        form = random.randrange(8)
+        if form < 3:
+            data["a"] = self.number()
+        elif form < 7:
+            value = random.choice([None, data["a"], self.number(), [0, 1]])
+            random.choice(data["left"])[random.choice(FEW)] = value
+        else:
+            data["left"] = data["left"][:-2] + self.data()["left"][:2]
+
+
 def field_text(tests):
     parts = []
     for relation, operand in tests:
@@ -300,8 +333,9 @@ def naive_records(conditions, inputs, link):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_matches_stay_right_as_memory_and_rules_change(seed):
-    generator = Generator(seed)
+@pytest.mark.parametrize("kind", [Generator, Tables])
+def test_matches_stay_right_as_memory_and_rules_change(kind, seed):
+    generator = kind(seed)
     random = generator.random
     agent = soarlike.Agent(seed=0)
     agent.command(ACKNOWLEDGE)
@@ -333,8 +367,9 @@ def update_counts(agent):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_an_rl_rule_is_credited_exactly_when_an_ordinary_rule_with_its_conditions_matches(seed):
-    generator = Generator(1000 + seed)
+@pytest.mark.parametrize("kind", [Generator, Tables])
+def test_an_rl_rule_is_credited_exactly_when_a_rule_with_its_conditions_matches(kind, seed):
+    generator = kind(1000 + seed)
     random = generator.random
     agent = soarlike.Agent(seed=0)
     agent.command(ACKNOWLEDGE + "rl --set learning on\nrl --set temporal-extension off")

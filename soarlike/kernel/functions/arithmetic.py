@@ -33,8 +33,8 @@ def add(scene: Scene, arguments: list[Symbol]) -> Symbol:
 
 def _subtract(scene: Scene, arguments: list[Symbol]) -> Symbol:
     left = number(arguments[0])
-    for argument in arguments[1:]:
-        left -= number(argument)
+    for index in range(1, len(arguments)):
+        left -= number(arguments[index])
     return scene.number(left if len(arguments) > 1 else -left)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from soarlike.decide.goals import Goal
 from soarlike.match.tokens import Gate, Token
@@ -13,6 +13,7 @@ from soarlike.memory.preferences import PROHIBIT, Instantiation, Preference, Sel
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Backtrace:
     def __init__(self, goal: Goal, results: list[Preference], mark: i64, add_osk: bool) -> None:
         self.goal: Final = goal
@@ -22,6 +23,8 @@ class Backtrace:
         # The elements of higher states that they tested, each once.
         self.grounds: Final[list[Wme]] = []
         self.gates: Final[list[Gate]] = []
+        # Whether they tested ^quiescence t, here or in a lower state.
+        self.tested_quiescence = False
         self._mark = mark
         self._add_osk = add_osk
         for result in results:
@@ -76,6 +79,7 @@ class Backtrace:
                 self.gates.append(token)
             token = token.parent
         if instantiation.basis is not None:
+            self.tested_quiescence |= instantiation.basis.tested_quiescence
             for wme in instantiation.basis.copied:
                 self._follow(wme, instantiation)
         chosen = self.goal.last_selection
@@ -89,6 +93,8 @@ class Backtrace:
             self._reach(trace)
             if isinstance(trace, Selection):
                 self._reach_reasons(trace)
+            elif trace is None and wme.identifier is self.goal.state:
+                self.tested_quiescence |= wme.attribute.value == "quiescence"
         elif level > 0 and wme.mark != self._mark:
             wme.mark = wme.identifier.mark = self._mark
             self.grounds.append(wme)

@@ -49,11 +49,11 @@ def name_of(instantiation: Instantiation) -> str:
 
 
 def basis_of(instantiation: Instantiation) -> Basis:
-    if instantiation.basis is not None:
-        return instantiation.basis
-    production = instantiation.production
+    production, known = instantiation.production, instantiation.basis
+    if known is not None and (known.matches or production is not None):
+        return known
     if production is None:
-        return _basis_by_name(instantiation)
+        return _by_name(instantiation, known or Basis(name_of(instantiation)))
     basis = Basis(production.name)
     token: Token | None = instantiation.token
     for condition in reversed(production.plan.conditions):
@@ -92,9 +92,8 @@ def action_for(preference: Preference, name: Namer) -> Make:
     return Make(subject, attribute, value, MARKS[preference.kind], referent)
 
 
-def _basis_by_name(instantiation: Instantiation) -> Basis:
+def _by_name(instantiation: Instantiation, basis: Basis) -> Basis:
     """What the architecture made has no variables, so each identifier stands for itself."""
-    basis = Basis(name_of(instantiation))
     basis.matches = [(element_for(it, own_name), it) for it in instantiation.token.matched()]
     return basis
 

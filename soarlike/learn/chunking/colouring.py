@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from soarlike.learn.chunking.draft import Draft, Fact, Part
+
+_PRIME: Final = 1_000_000_007
 
 
 def fact_key(fact: Fact) -> tuple[int, int, int, str, int]:
@@ -21,7 +23,7 @@ def colour(draft: Draft, terms: list[Part]) -> bool:
 
     Blanks are taken to be alike unless that leaves a tie. Returns whether they were.
     """
-    _recolour(terms, [(0, _look(term)) for term in terms])
+    _recolour(terms, [_look(term) for term in terms])
     if _refine(draft, terms) or not any(term.is_blank for term in terms):
         return True
     _recolour(terms, [(it.colour, _spelling(it) if it.is_blank else "") for it in terms])
@@ -30,29 +32,50 @@ def colour(draft: Draft, terms: list[Part]) -> bool:
 
 
 def _refine(draft: Draft, terms: list[Part]) -> bool:
-    """Split colours until that changes nothing. Returns whether each term has its own."""
-    facts = [*draft.conditions, *draft.actions]
+    """Split colours until that changes nothing. Returns whether each term has its own.
+
+    A term's roles are summed as hashes. Two sums that happen to be equal only leave a tie.
+    """
     count = len({term.colour for term in terms})
     while count < len(terms):
-        roles: list[list[tuple[int, tuple[int, int, int, str, int]]]] = [[] for _ in terms]
-        for index, fact in enumerate(facts):
-            key = fact_key(fact)
-            for position, term in enumerate(fact.terms(), 4 * (index >= len(draft.conditions))):
-                if term.is_variable or term.is_blank:
-                    roles[term.index].append((position, key))
-        keys = [
-            (
-                term.colour,
-                tuple(sorted(roles[term.index])),
-                tuple([it.colour for it in term.arguments]),
-                repr(sorted([test_key(it) for it in term.tests])) if term.tests else "",
-            )
-            for term in terms
-        ]
+        for term in terms:
+            term.roles = _hash(0, term.arguments)
+            for relation, operands in term.tests:
+                term.roles += _mix(_number(relation), sum([_mix(1, it.colour) for it in operands]))
+        _add_roles(draft.conditions, 1)
+        _add_roles(draft.actions, 2)
+        keys = [term.colour * _PRIME + term.roles % _PRIME for term in terms]
         before, count = count, _recolour(terms, keys)
         if count == before:
             return False
     return True
+
+
+def _add_roles(facts: list[Fact], side: int) -> None:
+    for fact in facts:
+        terms = fact.terms()
+        role = _hash(_mix(side, _number(fact.mark)), terms)
+        for position, term in enumerate(terms):
+            term.roles += _mix(role, position)
+
+
+def _hash(start: int, terms: list[Part]) -> int:
+    for term in terms:
+        start = _mix(start, term.colour)
+    return start
+
+
+def _mix(one: int, other: int) -> int:
+    mixed = (one * 48_271 + other + 12_345) % _PRIME
+    return mixed * mixed % _PRIME
+
+
+def _number(mark: str) -> int:
+    """Python's hash of a text differs from one process to the next."""
+    number = 0
+    for character in mark:
+        number = number * 128 + ord(character)
+    return number
 
 
 def _recolour(terms: list[Part], keys: list[Any]) -> int:

@@ -27,11 +27,14 @@ class Part:
         self.is_blank = False
         # Its place in the outline.
         self.index = -1
+        # While links are checked, whether the chunk leads to it from a state.
+        self.is_reached = False
         self.tests: Final[list[tuple[str, list[Part]]]] = []
         self.function = ""
         self.arguments: list[Part] = []
         # Equal for terms that play the same part in the rule.
         self.colour = 0
+        self.roles = 0
         self.name = ""
         # How many variables had a name once it had its own.
         self.number = 0

@@ -51,7 +51,9 @@ class Identity:
 class Firing:
     """An instantiation, with an identity for each of its variables."""
 
-    def __init__(self, instantiation: Instantiation, is_relevant: bool) -> None:
+    def __init__(self, instantiation: Instantiation, is_relevant: bool, literal: Identity) -> None:
+        # One identity serves for every field that is tested for a constant and nothing else.
+        self._literal: Final = literal
         self.instantiation: Final = instantiation
         self.basis: Final[Basis] = basis_of(instantiation)
         # Whether the results rest on it. If not, it only passes identities on.
@@ -67,6 +69,9 @@ class Firing:
         return identity
 
     def field(self, tests: tuple[Test, ...], symbol: Symbol) -> Identity:
+        if len(tests) == 1 and tests[0].relation == "=":
+            only = tests[0].operands[0]
+            return self.bind(only.name, symbol) if isinstance(only, Variable) else self._literal
         found: Identity | None = None
         for test in tests:
             if test.relation == "=":
@@ -136,12 +141,12 @@ class Analysis:
         self.firings: list[Firing] = []
         self.grounds: Final[list[Tested]] = []
         self.constraints: Final[list[Constraint]] = []
-        self.tested_quiescence = False
         self._settings: Final = settings
         self._literalizes: Final = literalizes
         self._goal = goal = backtrace.goal
         assert goal.parent is not None
         self._state: Final = Identity(goal.state, False)
+        self._literal: Final = Identity(goal.state, True)
         self._superstate: Final = Identity(goal.parent.state, False)
         self._firing_of: Final[dict[Instantiation, Firing]] = {}
         self._first_on: Final[dict[Wme, Tested]] = {}
@@ -158,13 +163,16 @@ class Analysis:
         """The firing and the action that made a preference."""
         assert preference.instantiation is not None
         firing = self._firing(preference.instantiation, False)
-        action = preference.action
-        return firing, action_for(preference, own_name) if action is None else action
+        if preference.action is None:
+            return firing, action_for(preference, own_name)
+        return firing, preference.action
 
     def _firing(self, instantiation: Instantiation, is_relevant: bool) -> Firing:
         firing = self._firing_of.get(instantiation)
         if firing is None:
-            firing = self._firing_of[instantiation] = Firing(instantiation, is_relevant)
+            firing = self._firing_of[instantiation] = Firing(
+                instantiation, is_relevant, self._literal
+            )
             self.firings.append(firing)
             for name, state in firing.basis.states:
                 firing.bind(name, state)
@@ -178,16 +186,15 @@ class Analysis:
 
     def _connect(self, firing: Firing) -> None:
         level = self._goal.level
-        if firing.is_relevant and firing.basis.tested_quiescence:
-            self.tested_quiescence = True
         for tested in firing.tested:
             wme = tested.wme
             tested.is_ground = wme.identifier.level < level
             trace = made_at(wme.source_for(firing.instantiation), level)
             if trace is not None and (not tested.is_ground or trace.was_lifted):
                 self._unify(tested, trace, firing.is_relevant and not tested.is_ground)
-            elif wme.identifier is self._goal.state:
-                self._test_impasse(tested, firing)
+            elif wme.identifier is self._goal.state and self._is_superstate_link(wme):
+                self._state.join(tested.subject)
+                self._superstate.join(tested.value)
             if firing.is_relevant:
                 self._collect(tested, firing)
 
@@ -221,21 +228,17 @@ class Analysis:
                 if not isinstance(identity.symbol, Identifier):
                     identity.is_literal = True
 
-    def _test_impasse(self, tested: Tested, firing: Firing) -> None:
-        """Hear of a test of what the architecture put on the substate."""
-        name = tested.wme.attribute.value
-        if name == "superstate" and tested.wme.value is self._superstate.symbol:
-            self._state.join(tested.subject)
-            self._superstate.join(tested.value)
-        elif name == "quiescence" and firing.is_relevant:
-            self.tested_quiescence = True
+    def _is_superstate_link(self, wme: Wme) -> bool:
+        return wme.value is self._superstate.symbol and wme.attribute.value == "superstate"
 
     def _collect(self, tested: Tested, firing: Firing) -> None:
         element = tested.element
         if element.subject_tests:
             self._constrain(tested.subject, element.subject_tests, tested, firing)
-        self._constrain(tested.attribute, element.attribute, tested, firing)
-        self._constrain(tested.value, element.value, tested, firing)
+        if tested.attribute is not self._literal:
+            self._constrain(tested.attribute, element.attribute, tested, firing)
+        if tested.value is not self._literal:
+            self._constrain(tested.value, element.value, tested, firing)
         if tested.is_ground:
             self.grounds.append(tested)
             first = self._first_on.setdefault(tested.wme, tested)

@@ -31,6 +31,9 @@ class Outline:
     def key(self) -> tuple[object, ...]:
         return tuple(self._key)
 
+    def constants(self) -> tuple[object, ...]:
+        return tuple([term.symbol for term in self.terms if term.is_blank])
+
     def _fact(self, fact: Fact) -> None:
         fact.value = _blanked(fact.value)
         self._term(fact.subject)

@@ -16,50 +16,65 @@ REPAIR = "repair"
 
 def dangling(draft: Draft, level: int) -> list[Part]:
     """The subjects that nothing in the chunk leads to from a state, or creates."""
-    below: dict[Part, list[Part]] = {}
     for fact in draft.conditions:
-        below.setdefault(fact.subject, []).extend([fact.attribute, fact.value])
-    led_to = {term for terms in below.values() for term in terms}
-    found: list[Part] = []
-    reached: set[Part] = set()
-    _spread([it for it in below if is_state(it)], below, reached)
-    for subject in sorted(below, key=lambda it: it in led_to):
-        if subject not in reached:
-            found.append(subject)
-            _spread([subject], below, reached)
+        fact.subject.is_reached = fact.attribute.is_reached = fact.value.is_reached = False
     for fact in draft.actions:
-        below.setdefault(fact.subject, []).extend(fact.terms())
-    _spread(list(reached), below, reached)
+        fact.subject.is_reached = False
+    for fact in draft.conditions:
+        fact.subject.is_reached = is_state(fact.subject)
+    found: list[Part] = []
+    _spread(draft.conditions)
+    loose = [fact for fact in draft.conditions if not fact.subject.is_reached]
+    while loose:
+        led_to = {term for fact in draft.conditions for term in (fact.attribute, fact.value)}
+        found.append(next((it for it in loose if it.subject not in led_to), loose[0]).subject)
+        found[-1].is_reached = True
+        _spread(loose)
+        loose = [fact for fact in loose if not fact.subject.is_reached]
+    _spread(draft.actions)
     for fact in draft.actions:
         symbol = fact.subject.symbol
-        if fact.subject not in reached and isinstance(symbol, Identifier) and symbol.level < level:
+        if not fact.subject.is_reached and isinstance(symbol, Identifier) and symbol.level < level:
             found.append(fact.subject)
-            _spread([fact.subject], below, reached)
+            fact.subject.is_reached = True
+            _spread(draft.actions)
     return found
 
 
 def can_act(draft: Draft) -> bool:
     """Whether each action has a subject, and each call its arguments, when the chunk fires."""
-    created = {term for fact in draft.actions for term in fact.terms()[1:]}
-    calls = [term for fact in draft.actions for term in fact.terms() if term.function]
-    for call in calls:
-        calls += [it for it in call.arguments if it.function]
-        if any(it.is_variable and not it.is_bound for it in call.arguments):
+    loose: list[Part] = []
+    for fact in draft.actions:
+        if not all(_can_call(term) for term in fact.terms()):
             return False
-    return all(it.subject.is_bound or it.subject in created for it in draft.actions)
+        if not fact.subject.is_bound:
+            loose.append(fact.subject)
+    return not loose or {term for it in draft.actions for term in it.terms()[1:]} >= set(loose)
+
+
+def _can_call(term: Part) -> bool:
+    return all(it.is_bound if it.is_variable else _can_call(it) for it in term.arguments)
 
 
 def is_state(term: Part) -> bool:
     return isinstance(term.symbol, Identifier) and term.symbol.is_state
 
 
-def _spread(starts: list[Part], below: dict[Part, list[Part]], reached: set[Part]) -> None:
-    reached.update(starts)
-    while starts:
-        for term in below.get(starts.pop(), []):
-            if term not in reached:
-                reached.add(term)
-                starts.append(term)
+def _spread(facts: list[Fact]) -> None:
+    """Reach all that these facts lead to from what is reached."""
+    while facts:
+        left: list[Fact] = []
+        for fact in facts:
+            if not fact.subject.is_reached:
+                left.append(fact)
+                continue
+            fact.attribute.is_reached = fact.value.is_reached = True
+            if fact.referent is not None:
+                fact.referent.is_reached = True
+        if len(left) == len(facts):
+            return
+        left.reverse()  # a chain then takes two passes, whichever way it is listed
+        facts = left
 
 
 def repair(draft: Draft, loose: list[Part], goal: Goal) -> bool:

@@ -31,8 +31,12 @@ from soarlike.learn.chunking.repair import is_state
 from soarlike.memory.elements import Identifier
 
 
-def write(draft: Draft, terms: list[Part]) -> Mould:
-    return _Writer().write(draft, terms)
+def write(draft: Draft, terms: list[Part], is_chunk: bool) -> Mould:
+    """No justification is compared with another, so any order will do for one."""
+    is_general = not is_chunk or colour(draft, terms)
+    mould = _Writer().write(draft, terms)
+    mould.is_general = is_general
+    return mould
 
 
 @final
@@ -45,7 +49,6 @@ class _Writer:
 
     def write(self, draft: Draft, terms: list[Part]) -> Mould:
         mould = self._mould
-        mould.is_general = colour(draft, terms)
         self._write_conditions(draft)
         self._write_negations(draft.absences)
         subjects = [fact.subject for fact in draft.actions]

@@ -135,8 +135,8 @@ class Run:
         link = self.link
         name, action = link.action_for(self.kernel.updater.output.take(), stage.inputs["legal"])
         with blaming_the_world():
-            observation, reward, terminated, truncated, info = stage.world.step(action)
-            stage.inputs = link.inputs(self.agent.steps, observation, reward, info)
+            answer = stage.world.step(action)
+            stage.inputs, terminated, truncated = link.hear(self.agent.steps, answer)
         stage.actions.append(action)
         stage.last_action, stage.is_news = str(name), True
         stage.reward += stage.inputs["reward"]

@@ -1,0 +1,129 @@
+"""Adds rules to the network and takes them out, while it holds the matches of others."""
+
+from __future__ import annotations
+
+from soarlike.match.lists import withdraw
+from soarlike.match.network import Join, Node, prune, trail
+from soarlike.match.production import Production
+from soarlike.match.rete import Rete
+from soarlike.match.tokens import Gate, Token
+from soarlike.memory.preferences import Instantiation
+
+
+def add_rule(rete: Rete, production: Production) -> Production | None:
+    """Add a rule and find its matches. If it has a twin, return that and change nothing."""
+    nodes = trail(rete.top.node, production)
+    steps = production.plan.steps
+    if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
+        return twin
+    tokens = _tokens_at(rete, nodes)
+    node = nodes[-1]
+    for index in range(len(nodes) - 1, len(steps)):
+        node = _grow(rete, node, tokens, production, index)
+        tokens = _children_at(tokens, node)
+    production.enter(node)
+    for token in tokens:
+        rete.agenda.match(production, token)
+    if nodes[-1].has_passed_over:
+        _fill(rete, nodes, production)
+    return None
+
+
+def _grow(rete: Rete, node: Node, tokens: list[Token], production: Production, index: int) -> Node:
+    """Hang an empty node under this one, and extend its tokens to there."""
+    step, constant = production.plan.steps[index], production.constant_at(index)
+    child, branch = Node(), Join(step)
+    branch.connect(constant, child)
+    shared = node.find(step)
+    unwatched: Join | None = None
+    if shared is None:
+        unwatched = node.add(branch)
+    else:
+        shared.connect(constant, child)
+    for token in tokens:
+        if unwatched is not None:
+            rete.start(token, unwatched)
+        elif (subject := rete.subject(token, step)) is not None:
+            rete.scan(token, branch, subject)
+    return child
+
+
+def remove_rule(rete: Rete, production: Production) -> None:
+    nodes = trail(rete.top.node, production)
+    for token in _tokens_at(rete, nodes):
+        match, token.first_match = token.first_match, None
+        while match is not None:
+            following = match.next_match
+            if match.production is production:
+                rete.agenda.unmatch(match, False)
+            else:
+                match.next_match, token.first_match = token.first_match, match
+            match = following
+    kept = prune(nodes, production)
+    if kept < len(nodes):
+        for token in _tokens_at(rete, nodes[:kept]):
+            _cut_off(rete, token, nodes[kept])
+
+
+def _cut_off(rete: Rete, token: Token, gone: Node) -> None:
+    """Drop a token's children at a node that has been pruned, and its wait for more."""
+    for child in _children(token):
+        leads_nowhere = isinstance(child, Gate) and child.join and child.join.target is None
+        if child.node is gone or leads_nowhere:
+            rete.remove(child, False)
+    waiter, token.first_waiter = token.first_waiter, None
+    while waiter is not None:
+        following, join = waiter.next_of_token, waiter.join
+        if join.is_bare() and join.fan is None:
+            withdraw(waiter)
+        else:
+            waiter.next_of_token, token.first_waiter = token.first_waiter, waiter
+        waiter = following
+
+
+def matches_of(rete: Rete, production: Production) -> list[Instantiation]:
+    found: list[Instantiation] = []
+    for token in _tokens_at(rete, trail(rete.top.node, production)):
+        match = token.first_match
+        while match is not None:
+            if match.production is production:
+                found.append(match)
+            match = match.next_match
+    return found
+
+
+def _tokens_at(rete: Rete, nodes: list[Node]) -> list[Token]:
+    tokens = [rete.top]
+    for node in nodes[1:]:
+        tokens = _children_at(tokens, node)
+    return tokens
+
+
+def _fill(rete: Rete, nodes: list[Node], production: Production) -> None:
+    """Make the tokens that the last of these nodes has come to need, for a new rule."""
+    branch = Join(production.plan.steps[len(nodes) - 2])
+    branch.connect(production.constant_at(len(nodes) - 2), nodes[-1])
+    rete.existing = {(it.parent, it.wme, it.node) for it in _tokens_at(rete, nodes)}
+    for token in _tokens_at(rete, nodes[:-1]):
+        if token.alive and (subject := rete.subject(token, branch.step)) is not None:
+            rete.scan(token, branch, subject)
+    rete.existing = None
+
+
+def _children(token: Token) -> list[Token]:
+    children = []
+    child = token.first_child
+    while child is not None:
+        children.append(child)
+        child = child.next_sibling
+    return children
+
+
+def _children_at(tokens: list[Token], node: Node) -> list[Token]:
+    found = []
+    for token in tokens:
+        for child in _children(token):
+            passed = child.passed if isinstance(child, Gate) else child
+            if passed is not None and passed.node is node:
+                found.append(passed)
+    return found
