@@ -86,12 +86,19 @@ class Lesson:
 @final
 class Chunker:
     def __init__(
-        self, symbols: SymbolTable, stack: GoalStack, rete: Rete, rules: RuleBase, events: Events
+        self,
+        symbols: SymbolTable,
+        stack: GoalStack,
+        rete: Rete,
+        rules: RuleBase,
+        events: Events,
+        like: Chunker | None = None,
     ) -> None:
-        self.settings: Final = ChunkSettings()
-        self.recording: Final = Recording()
-        self.records: dict[str, Record] = {}
-        self.counts = dict.fromkeys(_COUNTS, 0)
+        """One that is `like` another shares its settings and its records."""
+        self.settings: Final[ChunkSettings] = ChunkSettings() if like is None else like.settings
+        self.recording: Final[Recording] = Recording() if like is None else like.recording
+        self.records: dict[str, Record] = {} if like is None else like.records
+        self.counts: dict[str, int] = dict.fromkeys(_COUNTS, 0) if like is None else like.counts
         self._symbols: Final = symbols
         self._stack: Final = stack
         self._rete: Final = rete

@@ -41,8 +41,9 @@ class Results:
         agenda: Agenda,
         rules: RuleBase,
         events: Events,
+        like: Chunker | None = None,
     ) -> None:
-        self.chunker: Final = Chunker(memory.symbols, stack, rete, rules, events)
+        self.chunker: Final = Chunker(memory.symbols, stack, rete, rules, events, like)
         self.settings: Final = self.chunker.settings
         self._memory: Final = memory
         self._stack: Final = stack

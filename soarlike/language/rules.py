@@ -211,7 +211,7 @@ Action = Make | Call
 OPERATOR: Final = Constant("operator")
 
 # The flags that put an RL rule in a part of the value other than the completion.
-PARTS: Final = (":value", ":external")
+PARTS: Final = (":value", ":external", ":team")
 
 
 @final

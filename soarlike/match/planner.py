@@ -73,6 +73,7 @@ class Planner:
         plan.is_template = ":template" in flags
         plan.is_value = ":value" in flags
         plan.is_external = ":external" in flags
+        plan.is_team = ":team" in flags
         plan.is_rl = shape.gives_number and not plan.is_template
         plan.is_tabled = plan.is_rl and self._only_values_own_operator(plan, scope)
         return plan

@@ -78,6 +78,8 @@ class Plan:
         self.is_value = False
         # Whether they learn what is earned once their goal has ended.
         self.is_external = False
+        # Whether they learn what a team's root thread earns, in whichever thread they match.
+        self.is_team = False
         # Whether its rules are looked up when a decision needs them, instead of fired.
         self.is_tabled = False
         self.interrupts = False

@@ -24,15 +24,17 @@ _MOST_CATCHING_UP: Final = 4
 
 @final
 class Rete(Walker):
-    def __init__(self, root: Identifier, agenda: Agenda) -> None:
+    def __init__(self, root: Identifier, agenda: Agenda, network: Node | None = None) -> None:
+        """A network holds no tokens, so one that exists can serve another memory too."""
         super().__init__(root)
         self.agenda: Final = agenda
-        self.top = Token(None, None, Node())
+        self.top = Token(None, None, Node() if network is None else network)
         self._nowhere: Final = Node()
         # The gate whose blockers are being searched for.
         self._searching: Gate | None = None
         # While tokens that were passed over are being made, those that were not.
         self.existing: set[tuple[Token | None, Wme | None, Node]] | None = None
+        self._activate(self.top)
 
     # Changes to working memory
 

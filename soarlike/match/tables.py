@@ -25,9 +25,10 @@ _ANY: Final = 1
 
 @final
 class ValueTables(Walker):
-    def __init__(self, root: Identifier) -> None:
+    def __init__(self, root: Identifier, like: ValueTables | None = None) -> None:
+        """Tables that are `like` others look the same rules up in another memory."""
         super().__init__(root)
-        self.size: i64 = 0
+        self.size: i64 = 0 if like is None else like.size
         # Counts the changes that could alter the result of a look-up.
         self.changes: i64 = 0
         # The last look-up's matches: each rule, and the proposal that it values.
@@ -35,7 +36,7 @@ class ValueTables(Walker):
         self.valued: list[Proposal] = []
         # The bits that a look-up may leave on the identifiers that it reads: all, or none.
         self.marks: i64 = -1
-        self._node: Final = Node()
+        self._node: Final[Node] = Node() if like is None else like._node
         self._token: Final = Token(None, None, self._node)
         self._proposals = Slot(root, root)
         # While it is a list, each match gets tokens of its own and is put in it.
@@ -71,6 +72,14 @@ class ValueTables(Walker):
         self.size -= 1
         self.changes += 1
 
+    def follow(self, like: ValueTables) -> None:
+        """Hear that the tables that these are like have gained or lost a rule."""
+        if like.size < self.size:
+            self.rules.clear()
+            self.valued.clear()
+        self.size = like.size
+        self.changes += 1
+
     def notice(self, wme: Wme) -> None:
         """Hear of an element that has come or gone."""
         if wme.identifier.consulted & (wme.slot.key.consulted | _ANY):
@@ -87,11 +96,16 @@ class ValueTables(Walker):
 
     def instantiations(self, listing: Wme, chosen: Proposal) -> list[Instantiation]:
         """The matches that value an operator, as if their rules had fired."""
+        kept = self.look_up_and_keep(listing, chosen.slot)
+        return [it for it, valued in zip(kept, self.valued, strict=True) if valued is chosen]
+
+    def look_up_and_keep(self, listing: Wme, proposals: Slot) -> list[Instantiation]:
+        """Like `look_up`, with an instantiation for each of `rules`."""
         kept: list[Instantiation] = []
         self._kept = kept
-        self.look_up(listing, chosen.slot)
+        self.look_up(listing, proposals)
         self._kept = None
-        return [it for it, valued in zip(kept, self.valued, strict=True) if valued is chosen]
+        return kept
 
     def matches(self) -> list[object]:
         """The last look-up, in a form that can be kept and compared."""

@@ -18,8 +18,9 @@ from soarlike.memory.symbols import STRING, Symbol, SymbolTable
 
 @final
 class WorkingMemory:
-    def __init__(self) -> None:
-        self.symbols: Final = SymbolTable()
+    def __init__(self, like: WorkingMemory | None = None) -> None:
+        """One that is `like` another has its symbols and serials, so the same rules fit both."""
+        self.symbols: Final[SymbolTable] = SymbolTable() if like is None else like.symbols
         self.links: Final = Links()
         self.first_changed: Wme | None = None
         self._last_changed: Wme | None = None
@@ -28,16 +29,21 @@ class WorkingMemory:
         self.sources_replaced: i64 = 0
         self.operator: Final = self.symbols.string("operator")
         # Keys of slots that no rule can spell.
-        self.proposal_key: Final = Symbol(STRING, "operator", 0.0)
-        self.held_key: Final = Symbol(STRING, "held", 0.0)
-        self.state_key: Final = Symbol(STRING, "state", 0.0)
+        self.proposal_key: Final[Symbol] = (
+            _hidden("operator") if like is None else like.proposal_key
+        )
+        self.held_key: Final[Symbol] = _hidden("held") if like is None else like.held_key
+        self.state_key: Final[Symbol] = _hidden("state") if like is None else like.state_key
         # For an attribute, or with None for any, the key under which the root lists its owners.
-        self.census: Final[dict[Symbol | None, Symbol]] = {}
+        self.census: Final[dict[Symbol | None, Symbol]] = {} if like is None else like.census
         # A hidden identifier that lists the states, so that matching has one place to start.
         self.root: Final = Identifier("Z", 0, 0)
         # An identifier that serves as an attribute stays linked through a hidden element.
         self._holds: dict[Preference, Preference] = {}
-        self.serials: Final = [Serial(chr(code)) for code in range(ord("A"), ord("Z") + 1)]
+        letters = range(ord("A"), ord("Z") + 1)
+        self.serials: Final[list[Serial]] = (
+            [Serial(chr(code)) for code in letters] if like is None else like.serials
+        )
         self.state_serial: Final = self.serial("S")
         self.reward_serial: Final = self.serial("R")
 
@@ -136,7 +142,7 @@ class WorkingMemory:
             wme = wme.following()
 
     def census_key(self, attribute: Symbol | None) -> Symbol:
-        return self.census.setdefault(attribute, Symbol(STRING, "identifier", 0.0))
+        return self.census.setdefault(attribute, _hidden("identifier"))
 
     def count_in_census(self, identifier: Identifier, attribute: Symbol | None) -> None:
         """List an identifier on the root while it has such an element. That is no link to it."""
@@ -230,6 +236,10 @@ class Serial:
     def identifier(self, level: i64) -> Identifier:
         self.count += 1
         return Identifier(self.letter, self.count, level)
+
+
+def _hidden(name: str) -> Symbol:
+    return Symbol(STRING, name, 0.0)
 
 
 def _level(preference: Preference) -> i64:

@@ -18,7 +18,9 @@ from soarlike.memory.working import WorkingMemory
 class Scene:
     """The little of the agent that a function may use."""
 
-    def __init__(self, memory: WorkingMemory, events: Events, random: Random) -> None:
+    def __init__(
+        self, memory: WorkingMemory, events: Events, random: Random, like: Scene | None = None
+    ) -> None:
         self.memory: Final = memory
         self.symbols: Final = memory.symbols
         self.events: Final = events
@@ -27,7 +29,9 @@ class Scene:
         self.copies: Final[list[tuple[Identifier, Symbol, Symbol]]] = []
         self.constants_made = 0
         # The functions that Python has given to this agent.
-        self.provided: Final[dict[str, Callable[[list[Symbol]], Symbol | None]]] = {}
+        self.provided: Final[dict[str, Callable[[list[Symbol]], Symbol | None]]] = (
+            {} if like is None else like.provided
+        )
 
     def number(self, value: int | float) -> Symbol:
         if isinstance(value, int) and -SMALL < value < SMALL:

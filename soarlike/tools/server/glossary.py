@@ -85,4 +85,5 @@ FLAGS = {
     ":interrupt": "A run stops when the rule matches.",
     ":value": "This RL rule learns what an operator itself earns, apart from what follows it.",
     ":external": "This RL rule learns what is earned once its goal has ended.",
+    ":team": "This RL rule learns what the root thread of a team earns.",
 }
