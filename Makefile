@@ -22,7 +22,7 @@ site: $(VENV)/installed
 
 benchmark: $(VENV)/installed
 	$(VENV)/bin/pip install --quiet soar-sml==9.6.5
-	$(VENV)/bin/python benchmarks/taxi.py
+	$(VENV)/bin/python benchmarks/speed.py
 
 # Installing compiles the kernel, which takes about a minute. It is redone when a source changes.
 $(VENV)/installed: $(SOURCES)

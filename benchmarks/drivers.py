@@ -7,7 +7,6 @@ last input, any command begins the next episode.
 """
 
 import json
-import resource
 import sys
 import time
 from pathlib import Path
@@ -51,7 +50,6 @@ def load_soarlike(path, seed):
     from soarlike import Agent
 
     agent = Agent(seed=seed)
-    started = time.process_time()
     agent.source(path)
 
     def play(world, episodes):
@@ -60,7 +58,7 @@ def load_soarlike(path, seed):
             inputs = world.answer(agent.step(inputs)["action"]["name"])
         return agent.decisions
 
-    return play, time.process_time() - started
+    return play
 
 
 def load_soar(path, seed):
@@ -69,7 +67,6 @@ def load_soar(path, seed):
     kernel = sml.Kernel.CreateKernelInCurrentThread(True, 0)  # opens no port
     kernel.SetAutoCommit(False)
     agent = kernel.CreateAgent("taxi")
-    started = time.process_time()
     setup = ("trace 0", "soar timers off", f"decide set-random-seed {seed + 1}")
     for command in (*setup, f'source "{path.resolve().as_posix()}"'):
         message = agent.ExecuteCommandLine(command)
@@ -98,21 +95,18 @@ def load_soar(path, seed):
         return agent.GetDecisionCycleCounter()
 
     play.kernel = kernel  # the agent lives only as long as its kernel
-    return play, time.process_time() - started
+    return play
 
 
 def measure(side, path, episodes, seed):
-    play, load_seconds = {"soar": load_soar, "soarlike": load_soarlike}[side](path, seed)
+    play = {"soar": load_soar, "soarlike": load_soarlike}[side](path, seed)
     world = World(seed)
     started = time.process_time()
     decisions = play(world, episodes)
     seconds = time.process_time() - started
     last = world.scores[-max(1, episodes // 10) :]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # bytes on macOS, else kilobytes
     return {
-        "steps_per_second": world.steps / seconds,
-        "peak_megabytes": peak / 1024 ** (2 if sys.platform == "darwin" else 1),
-        "load_seconds": load_seconds,
+        "microseconds": 1e6 * seconds / world.steps,
         "decisions_per_step": decisions / world.steps,
         "late_score": sum(last) / len(last),
     }

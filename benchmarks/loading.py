@@ -1,10 +1,9 @@
-"""Times loading and start-up beside C++ Soar. Needs `pip install ".[benchmark]"`.
+"""Times loading and start-up beside C++ Soar.
 
 The two take turns, each in a fresh Python process. A load's time is the CPU time of `source`, and
 a start-up's that of the whole process. Memory is the whole process's peak resident size.
 """
 
-import argparse
 import os
 import re
 import resource
@@ -16,8 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import rulefiles
-
-Row = tuple[str, float, float, str]
+from peers import Row
 
 SIDES = {
     "soar": """
@@ -90,8 +88,8 @@ class Bench:
         seconds, peaks = self.in_turns(measure)
         if len(counts) > 1:
             sys.exit(f"the two sides loaded different numbers of {what}: {counts}")
-        yield f"Load {what}", *seconds, "s"
-        yield f"Peak memory, {what}", *peaks, "MB"
+        yield Row(what, *seconds, "s")
+        yield Row(f"{what}, peak memory", *peaks, "MB")
 
     def rl_rules(self, count: int) -> Iterator[Row]:
         patterns = self.write("patterns", rulefiles.patterns(count))
@@ -117,7 +115,7 @@ class Bench:
         }
         for what, commands in (("make an agent", making), ("run hello world", greeting)):
             (seconds,) = self.in_turns(lambda side, it=commands: [self.whole_process(it[side])])
-            yield f"Start Python and {what}", *seconds, "s"
+            yield Row(f"start Python and {what}", *seconds, "s")
 
     def whole_process(self, arguments: list[str]) -> float:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -126,31 +124,12 @@ class Bench:
 
 
 def rows(runs: int) -> Iterator[Row]:
-    """The name of each piece of work, Soar's figure, soarlike's, and their unit."""
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), runs)
         for count in (30_000, 300_000):
+            bench.runs = runs if count == 30_000 else 1
             yield from bench.rl_rules(count)
+        bench.runs = runs
         for count in (1_000, 10_000):
             yield from bench.varied_rules(count)
         yield from bench.start_up()
-
-
-def show(row: Row) -> None:
-    name, soar, ours, unit = row
-    digits = 3 if unit == "s" else 0
-    figures = f"{soar:.{digits}f} {unit} | {ours:.{digits}f} {unit} | {soar / ours:.2f}"
-    print(f"| {name} | {figures} |", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5, help="each figure is the median of so many")
-    runs = parser.parse_args().runs
-    print("| Work | Soar | soarlike | Soar's over soarlike's |\n| --- | --- | --- | --- |")
-    for row in rows(runs):
-        show(row)
-
-
-if __name__ == "__main__":
-    main()

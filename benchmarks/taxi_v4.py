@@ -2,10 +2,9 @@
 
 Both run the same rules, in turns, each run in a process of its own. `tabular` is the bundled agent.
 `listed` is that agent with its template replaced by a `gp` of all 3,000 rules, which suits Soar
-better. Needs `pip install ".[benchmark]"`.
+better.
 """
 
-import argparse
 import statistics
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import gymnasium
+from peers import Row
 
 import soarlike
 
@@ -116,34 +116,20 @@ def drive(agent, env, attribute, masks, episodes):
 
 
 def measure(side, *arguments):
-    """Steps per CPU second, and the mean return in the last tenth."""
+    """CPU microseconds for a step, and the mean return in the last tenth."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         steps, seconds, returns = process.submit(side, *arguments).result()
-    return steps / seconds, statistics.fmean(returns[-max(1, len(returns) // 10) :])
+    return 1e6 * seconds / steps, statistics.fmean(returns[-max(1, len(returns) // 10) :])
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", type=int, default=5000)
-    parser.add_argument("--runs", type=int, default=5, help="one for each seed from 0")
-    arguments = parser.parse_args()
-    print(f"Medians of {arguments.runs} runs of {arguments.episodes:,} episodes.\n")
-    print(
-        "| Agent | Masks | Times Soar's speed | Steps per CPU second | Soar's | Return | Soar's |"
-    )
-    print(f"|{' --- |' * 7}")
+def rows(runs):
     for kind in ("tabular", "listed"):
         for masks in (True, False):
-            runs = []
-            for seed in range(arguments.runs):
-                task = kind, masks, arguments.episodes, seed
-                theirs, their_return = measure(on_soar, *task)
-                ours, our_return = measure(on_soarlike, *task)
-                runs.append((ours / theirs, ours, theirs, our_return, their_return))
-            medians = map(statistics.median, zip(*runs, strict=True))
-            cells = map(format, medians, (".2f", ",.0f", ",.0f", ".1f", ".1f"))
-            print(f"| {kind} | {'on' if masks else 'off'} | {' | '.join(cells)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            taken = [
+                [*measure(on_soar, *task), *measure(on_soarlike, *task)]
+                for task in [(kind, masks, 5000, seed) for seed in range(runs)]
+            ]
+            soar, theirs, ours, mine = map(statistics.median, zip(*taken, strict=True))
+            if abs(theirs - mine) > 2:
+                sys.exit(f"the late returns of {kind} differ: {theirs} and {mine}")
+            yield Row(f"Taxi-v4, {kind}, masks {'on' if masks else 'off'}", soar, ours, "µs")

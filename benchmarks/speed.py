@@ -1,0 +1,77 @@
+"""Prints the tables of docs/speed.md: soarlike beside C++ Soar, in CPU time and in turns.
+
+Needs `pip install ".[benchmark]"`. It stops if the two sides do not do the same work.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import burdens
+import inputs
+import loading
+import taxi
+import taxi_v4
+import worldless
+
+PARTS = ("worlds", "agents", "loading", "burdens")
+
+
+def line(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def head(*titles):
+    print()
+    line(*titles)
+    line(*["---"] * len(titles))
+
+
+def figure(number, unit=""):
+    digits = 0 if number >= 100 else 1 if number >= 10 else 2 if number >= 0.1 else 3
+    return f"{number:,.{digits}f} {unit}".strip()
+
+
+def compare(title, *groups):
+    """Print a table, and return its ratios."""
+    head(title, "Soar", "soarlike", "Ratio")
+    ratios = {}
+    for work, soar, ours, unit in (row for rows in groups for row in rows):
+        ratios[work] = soar / ours
+        line(work, figure(soar, unit), figure(ours, unit), figure(soar / ours))
+    return ratios
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+    parser.add_argument("--runs", type=int, default=3, help="a figure is the median of so many")
+    parser.add_argument("--soars-own", type=Path, default=worldless.SOARS_OWN, metavar="FOLDER")
+    arguments = parser.parse_args()
+    runs, parts = arguments.runs, arguments.parts
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part called {min(unknown)}")
+    subprocess.run([sys.executable, "-P", "-m", "soarlike", "--version"], check=True)
+    if "worlds" in parts:
+        compare("A step in a world", taxi.rows(runs), taxi_v4.rows(runs), inputs.rows(runs))
+    if "agents" in parts:
+        ratios = compare("A decision with no world", worldless.rows(runs, arguments.soars_own))
+        mean, median = (
+            statistics.geometric_mean(ratios.values()),
+            statistics.median(ratios.values()),
+        )
+        print(
+            f"\nGeometric mean {mean:.2f}, median {median:.2f}, lowest {min(ratios.values()):.2f}."
+        )
+    if "loading" in parts:
+        compare("Loading", loading.rows(runs))
+    if "burdens" in parts:
+        head("With", "Times as long")
+        for name, factor in burdens.factors(runs):
+            line(name, figure(factor))
+
+
+if __name__ == "__main__":
+    main()
