@@ -27,15 +27,11 @@ def idle_rules(count):
 
 
 def idle_memory(count):
-    def add(agent):
-        agent.command(
-            """sp {store (state <s> ^superstate nil) --> (<s> ^store.at 1)}
-            sp {grow (state <s> ^store <it>) (<it> ^at {<n> < %d})
-            --> (<s> ^store <a> <b>) (<a> ^at (* <n> 2)) (<b> ^at (+ 1 (* <n> 2)))}"""
-            % (count // 4)
-        )
-
-    return add
+    """Objects with a number each, which all hang from the state."""
+    return commands(f"""
+        sp {{store (state <s> ^superstate nil) --> (<s> ^store.at 1)}}
+        sp {{grow (state <s> ^store <it>) (<it> ^at {{<n> <= {count // 4}}})
+        --> (<s> ^store <a> <b>) (<a> ^at (* <n> 2)) (<b> ^at (+ 1 (* <n> 2)))}}""")
 
 
 def commands(text):
@@ -46,7 +42,7 @@ def listening(*events, then_cancel=False):
     def listen(agent):
         for subscription in [agent.on(event, lambda _: None) for event in events]:
             if then_cancel:
-                subscription.cancel()
+                subscription.remove()
 
     return listen
 

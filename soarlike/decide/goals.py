@@ -24,6 +24,7 @@ IMPASSES: Final = (
     ("state", "no-change", "none"),
     ("operator", "no-change", "none"),
 )
+_IN_BRACKETS: Final = [f" ({it[0]} {it[1]})" if it[1] else "" for it in IMPASSES]
 
 
 @final
@@ -96,8 +97,7 @@ class Goal:
             above = above.parent
 
     def description(self) -> str:
-        attribute, impasse, _ = IMPASSES[self.impasse]
-        return self.state.text() + (f" ({attribute} {impasse})" if impasse else "")
+        return self.state.text() + _IN_BRACKETS[self.impasse]
 
     def has_task_below(self) -> bool:
         goal = self.child

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.events import Events
-from soarlike.kernel.functions.registry import literalizes
+from soarlike.kernel.functions.registry import GENERALIZING
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.rules import Definition
 from soarlike.learn.chunking.backtrace import Backtrace
@@ -164,7 +164,7 @@ class Chunker:
     def learn(self, maker: Instantiation, backtrace: Backtrace) -> Lesson:
         """Sum up the reasoning, and add it as a chunk if that is wanted and safe."""
         goal = backtrace.goal
-        analysis = Analysis(backtrace, self.settings, self._symbols, literalizes)
+        analysis = Analysis(backtrace, self.settings, self._symbols, GENERALIZING)
         draft = Draft(analysis)
         is_chunk = self._is_wanted(goal) and self._is_sound(analysis, draft, goal)
         basis = self._basis(maker, backtrace)

@@ -29,6 +29,9 @@ class InputAttribute:
         self.constants: list[Preference] = []
         self.objects: list[InputObject] = []
         self.seen: i64 = 0
+        # The very key that it was last found by, and the attribute that came next.
+        self.key: object = name
+        self.following: InputAttribute | None = None
         # The very object that it last had, if that cannot change. Otherwise its name.
         self.last: object = name
 
@@ -39,6 +42,7 @@ class InputObject:
         self.identifier: Final = identifier
         self.link: Final = link
         self.attributes: dict[object, InputAttribute] = {}
+        self.first: InputAttribute | None = None
 
 
 @final
@@ -65,10 +69,13 @@ class Input:
         if depth > MAX_DEPTH:
             raise InputError(f"the input nests more than {MAX_DEPTH} deep, or contains itself")
         items: dict[Any, Any] = data if isinstance(data, dict) else dict(data)
+        previous: InputAttribute | None = None
         for key, value in items.items():
-            attribute = mirror.attributes.get(key)
-            if attribute is None:
-                attribute = mirror.attributes[key] = InputAttribute(self._constant(key, "key"))
+            # Keys mostly come in the order that they did before, which spares looking them up.
+            attribute = mirror.first if previous is None else previous.following
+            if attribute is None or attribute.key is not key:
+                attribute = self._attribute(mirror, key, previous)
+            previous = attribute
             attribute.seen = self._round
             if value is not attribute.last:
                 self._assign(mirror.identifier, attribute, value, depth)
@@ -77,6 +84,20 @@ class Input:
                 if attribute.seen != self._round:
                     self._assign(mirror.identifier, attribute, None, depth)
                     del mirror.attributes[key]
+                    attribute.key, attribute.following = attribute.name, None
+
+    def _attribute(
+        self, mirror: InputObject, key: object, previous: InputAttribute | None
+    ) -> InputAttribute:
+        attribute = mirror.attributes.get(key)
+        if attribute is None:
+            attribute = mirror.attributes[key] = InputAttribute(self._constant(key, "key"))
+        attribute.key = key
+        if previous is None:
+            mirror.first = attribute
+        else:
+            previous.following = attribute
+        return attribute
 
     def _assign(
         self, owner: Identifier, attribute: InputAttribute, value: object, depth: i64

@@ -122,8 +122,10 @@ def _children(token: Token) -> list[Token]:
 def _children_at(tokens: list[Token], node: Node) -> list[Token]:
     found = []
     for token in tokens:
-        for child in _children(token):
+        child = token.first_child
+        while child is not None:
             passed = child.passed if isinstance(child, Gate) else child
             if passed is not None and passed.node is node:
                 found.append(passed)
+            child = child.next_sibling
     return found

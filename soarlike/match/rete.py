@@ -145,15 +145,19 @@ class Rete(Walker):
     def _search(self, gate: Gate, is_new: bool) -> None:
         """Try a negation's conditions, or go on with that, as far as the next blocker."""
         gate.blockers = 1  # held shut meanwhile
-        outer, self._searching = self._searching, gate
+        outer = self._searching
+        self._searching = gate
         had_enough, self.has_enough = self.has_enough, False
         if is_new:
             self._activate(gate)
-        while gate.untried and not self.has_enough:
-            untried = gate.untried[-1]
-            if not untried.wmes or not untried.token.alive:
-                gate.untried.pop()
-            elif 0 < (wme := untried.wmes.pop()).timetag <= untried.newest:
+        while gate.untried is not None and not self.has_enough:
+            untried = gate.untried
+            if untried.tried == len(untried.wmes) or not untried.token.alive:
+                gate.untried = untried.earlier
+                continue
+            wme = untried.wmes[untried.tried]
+            untried.tried += 1
+            if 0 < wme.timetag <= untried.newest:
                 self.offer(untried.token, untried.join, wme)
         self._searching, self.has_enough = outer, had_enough
         self._unblock(gate)
@@ -161,8 +165,7 @@ class Rete(Walker):
     def leave_off(self, token: Token, join: Join, first: Wme) -> None:
         gate = self._searching
         assert gate is not None
-        gate.untried = gate.untried or []
-        gate.untried.append(Untried(token, join, first))
+        gate.untried = Untried(token, join, first, gate.untried)
 
     def _block(self, token: Token) -> None:
         gate = token.ancestor(token.node.blocks)
@@ -176,7 +179,7 @@ class Rete(Walker):
 
     def _unblock(self, gate: Gate) -> None:
         gate.blockers -= 1
-        if gate.blockers == 0 and gate.untried:
+        if gate.blockers == 0 and gate.untried is not None:
             self._search(gate, False)
         elif gate.blockers == 0 and gate.join is not None and gate.join.target is not None:
             gate.passed = passed = Token(gate, None, gate.join.target)
@@ -208,7 +211,9 @@ class Rete(Walker):
             token.first_match = match.next_match
             self.agenda.unmatch(match, by_negation)
         if isinstance(token, Gate):
-            token.passed = token.untried = None
+            token.passed = None
+            if token.untried is not None:
+                token.untried = None
         elif token.node.blocks:
             gate = token.ancestor(token.node.blocks)
             if isinstance(gate, Gate) and gate.alive:

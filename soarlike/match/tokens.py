@@ -84,14 +84,15 @@ class Gate(Token):
         self.blockers: i64 = 0
         self.passed: Token | None = None
         # One blocker is enough. What the search had not tried by then waits until that one goes.
-        self.untried: list[Untried] | None = None
+        self.untried: Untried | None = None
 
 
 @final
 class Untried:
-    """The elements that a scan left out, the last first. Any that come later find the waiter."""
+    """The elements that a scan left out. Any that come later find the waiter."""
 
-    def __init__(self, token: Token, join: Join, first: Wme) -> None:
+    def __init__(self, token: Token, join: Join, first: Wme, earlier: Untried | None) -> None:
+        self.earlier: Final = earlier
         self.token: Final = token
         self.join: Final = join
         self.wmes: Final[list[Wme]] = []
@@ -103,7 +104,7 @@ class Untried:
                 if wme.timetag > self.newest:
                     self.newest = wme.timetag
             wme = wme.next
-        self.wmes.reverse()
+        self.tried: i64 = 0
 
 
 @final

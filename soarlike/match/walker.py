@@ -74,7 +74,7 @@ class Walker:
         if slot.first is None or (slot.index is not None and self._seek(token, join, slot)):
             return
         trial: Token | None = None
-        if slot.size > _FEW and join.target is not None and _only_tests_value(join.target):
+        if slot.size > _FEW and join.target is not None and _only_tests_value(join.target, slot):
             trial = Token(token, None, join.target) if slot.owner.level > 0 else None
         wme = slot.first
         while True:
@@ -135,13 +135,15 @@ class Walker:
             self.offer(token, join, wme)
 
 
-def _only_tests_value(node: Node) -> bool:
-    """Whether all that follows a node is tests of the value that led to it."""
+def _only_tests_value(node: Node, slot: Slot) -> bool:
+    """Whether all that follows a node is tests that most of a slot's values could fail."""
     if node.first_production is not None or node.first_join is None:
         return False
     join: Join | None = node.first_join
     while join is not None:
         if join.step.key is None or not join.step.is_on_last_value() or join.takes_any():
+            return False
+        if join.targets is not None and 2 * len(join.targets) > slot.size:
             return False
         join = join.next
     return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -19,6 +19,7 @@ SMALL: Final = 1_000_000_000
 
 # Fewer new objects than set off Python's cycle collector, so that a counter's values never do.
 _FEWEST_BETWEEN_SWEEPS: Final = 500
+_COUNTS: Final = 1024
 
 
 class Symbol:
@@ -46,31 +47,26 @@ class Symbol:
 
 @final
 class SymbolTable:
-    """Constants that nothing else refers to are swept out, so a counter does not fill memory."""
-
     def __init__(self) -> None:
-        self._strings: Final[dict[str, Symbol]] = {}
-        self._integers: Final[dict[int, Symbol]] = {}
-        self._floats: Final[dict[float, Symbol]] = {}
-        self._until_sweep: i64 = _FEWEST_BETWEEN_SWEEPS
+        self._strings: Final = _Pool(STRING)
+        self._integers: Final = _Pool(INTEGER)
+        self._floats: Final = _Pool(FLOAT)
+        # The commonest integers, which are never swept.
+        self._counts: Final[list[Symbol | None]] = [None] * _COUNTS
 
     def string(self, value: str) -> Symbol:
-        symbol = self._strings.get(value)
-        if symbol is None:
-            symbol = self._strings[value] = self._new(STRING, value, 0.0)
-        return symbol
+        return self._strings.get(value, 0.0)
 
     def integer(self, value: int) -> Symbol:
-        symbol = self._integers.get(value)
+        if not 0 <= value < _COUNTS:
+            return self._integers.get(value, float(value))
+        symbol = self._counts[value]
         if symbol is None:
-            symbol = self._integers[value] = self._new(INTEGER, value, float(value))
+            symbol = self._counts[value] = Symbol(INTEGER, value, float(value))
         return symbol
 
     def real(self, value: float) -> Symbol:
-        symbol = self._floats.get(value)
-        if symbol is None:
-            symbol = self._floats[value] = self._new(FLOAT, value + 0.0, value + 0.0)  # never -0.0
-        return symbol
+        return self._floats.get(value + 0.0, value + 0.0)  # never -0.0
 
     def constant(self, value: Value) -> Symbol:
         if isinstance(value, str):
@@ -78,21 +74,34 @@ class SymbolTable:
         return self.integer(value) if isinstance(value, int) else self.real(value)
 
     def has_string(self, value: str) -> bool:
-        return value in self._strings
-
-    def _new(self, kind: i64, value: Value, number: float) -> Symbol:
-        self._until_sweep -= 1
-        if self._until_sweep == 0:
-            kept = _sweep(self._strings) + _sweep(self._integers) + _sweep(self._floats)
-            self._until_sweep = max(kept, _FEWEST_BETWEEN_SWEEPS)
-        return Symbol(kind, value, number)
+        return value in self._strings.by_value
 
 
-def _sweep(table: dict[Any, Symbol]) -> int:
-    """Drop each symbol with no more references than a new entry has. Returns how many stay."""
-    table[None] = Symbol(STRING, "", 0.0)
-    references = list(map(sys.getrefcount, table.values()))
-    for key, count in zip(list(table), references, strict=True):
-        if count <= references[-1]:
-            del table[key]
-    return len(table)
+@final
+class _Pool:
+    """Constants that nothing else refers to are swept out, so a counter does not fill memory."""
+
+    def __init__(self, kind: i64) -> None:
+        self.by_value: Final[dict[object, Symbol]] = {}
+        self._kind = kind
+        self._until_sweep: i64 = _FEWEST_BETWEEN_SWEEPS
+
+    def get(self, value: Value, number: float) -> Symbol:
+        symbol = self.by_value.get(value)
+        if symbol is None:
+            self._until_sweep -= 1
+            if self._until_sweep == 0:
+                self._sweep()
+            symbol = self.by_value[value] = Symbol(self._kind, value, number)
+        return symbol
+
+    def _sweep(self) -> None:
+        """Drop each symbol with no more references than a new entry has."""
+        self.by_value[None] = Symbol(STRING, "", 0.0)
+        symbols = list(self.by_value.values())
+        references: list[int] = list(map(sys.getrefcount, symbols))
+        self.by_value.clear()
+        for index, symbol in enumerate(symbols):
+            if references[index] > references[-1]:
+                self.by_value[symbol.value] = symbol
+        self._until_sweep = max(len(self.by_value), _FEWEST_BETWEEN_SWEEPS)

@@ -30,6 +30,9 @@ FUNCTIONS: Final[dict[str, Function]] = {
     **effects.FUNCTIONS,
 }
 
+# A chunk keeps the very constants that the arguments of any other function had.
+GENERALIZING: Final = {name for name, function in FUNCTIONS.items() if not function.literalizes}
+
 
 def call(name: str, scene: Scene, arguments: list[Symbol]) -> Symbol | None:
     """As in Soar, a name that is not built in is short for `exec NAME`."""
@@ -48,11 +51,6 @@ def call(name: str, scene: Scene, arguments: list[Symbol]) -> Symbol | None:
         problem = "the result is not defined"
     shown = " ".join([name, *[argument.spelling() for argument in arguments]])
     raise RunError(f"in ({shown}), {problem}")
-
-
-def literalizes(name: str) -> bool:
-    """Whether a chunk keeps the very constants that the arguments of such a call had."""
-    return FUNCTIONS.get(name, FUNCTIONS["exec"]).literalizes
 
 
 def check_calls(rule: Rule, provided: Collection[str] = ()) -> list[RuleError]:

@@ -139,17 +139,20 @@ class Draft:
         return term
 
     def _enforce(self, constraint: Constraint) -> None:
-        relation = constraint.relation
-        terms = [self._known(it) for it in [constraint.left, *constraint.right]]
-        known = [term for term in terms if term is not None]
-        if len(known) < len(terms):
+        relation, left = constraint.relation, self._known(constraint.left)
+        if left is None:
             return
-        if not known[0].is_variable:
-            if relation not in _MIRRORED or not known[1].is_variable:
+        right: list[Part] = []
+        for identity in constraint.right:
+            term = self._known(identity)
+            if term is None:
                 return
-            relation = _MIRRORED[relation]
-            known.reverse()
-        if _constrain(known[0], relation, known[1:]) and not constraint.source.is_ground:
+            right.append(term)
+        if not left.is_variable:
+            if relation not in _MIRRORED or not right[0].is_variable:
+                return
+            relation, left, right[0] = _MIRRORED[relation], right[0], left
+        if _constrain(left, relation, right) and not constraint.source.is_ground:
             self.inherited.append(constraint)
 
     def _add_negations(self, firing: Firing) -> None:

@@ -7,7 +7,6 @@ either side makes the identity a literal, which the chunk does not generalize.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from soarlike.language.rules import Call, Constant, Element, Expression, Make, Term, Test, Variable
@@ -41,7 +40,8 @@ class Identity:
         return root
 
     def join(self, other: Identity) -> None:
-        mine, theirs = self.root(), other.root()
+        mine = self.root()
+        theirs = other.root()
         if mine is not theirs:
             theirs._joined = mine
             mine.is_literal = mine.is_literal or theirs.is_literal
@@ -134,7 +134,7 @@ class Analysis:
         backtrace: Backtrace,
         settings: ChunkSettings,
         symbols: SymbolTable,
-        literalizes: Callable[[str], bool],
+        generalizing: set[str],
     ) -> None:
         self.backtrace: Final = backtrace
         self.symbols: Final = symbols
@@ -142,7 +142,8 @@ class Analysis:
         self.grounds: Final[list[Tested]] = []
         self.constraints: Final[list[Constraint]] = []
         self._settings: Final = settings
-        self._literalizes: Final = literalizes
+        # The functions whose arguments a chunk need not hold constant.
+        self._generalizing: Final = generalizing
         self._goal = goal = backtrace.goal
         assert goal.parent is not None
         self._state: Final = Identity(goal.state, False)
@@ -202,7 +203,8 @@ class Analysis:
         maker, action = self.action(trace)
         tested.maker = maker if is_relevant else None
         self._join(tested.subject, maker, action.subject, is_relevant)
-        self._join(tested.attribute, maker, action.attribute, is_relevant)
+        if tested.attribute is not self._literal or not isinstance(action.attribute, Constant):
+            self._join(tested.attribute, maker, action.attribute, is_relevant)
         self._join(tested.value, maker, action.value, is_relevant)
         if is_relevant and isinstance(action.referent, Call):
             self._literalize(action.referent, maker)
@@ -218,15 +220,15 @@ class Analysis:
 
     def _literalize(self, call: Call, firing: Firing) -> None:
         """A function gives the same value only for the same arguments."""
-        if not self._literalizes(call.name):
+        if call.name in self._generalizing:
             return
         for argument in call.arguments:
             if isinstance(argument, Call):
                 self._literalize(argument, firing)
-            elif isinstance(argument, Variable) and argument.name in firing.bound:
-                identity = firing.bound[argument.name].root()
-                if not isinstance(identity.symbol, Identifier):
-                    identity.is_literal = True
+            elif isinstance(argument, Variable):
+                identity = firing.bound.get(argument.name)
+                if identity is not None and not isinstance(identity.symbol, Identifier):
+                    identity.root().is_literal = True
 
     def _is_superstate_link(self, wme: Wme) -> bool:
         return wme.value is self._superstate.symbol and wme.attribute.value == "superstate"
