@@ -12,7 +12,7 @@ LEARNER = [
     f'source "{(HERE / "workloads/templates.soar").as_posix()}"',
     "sp {size (state <s> ^superstate nil) --> (<s> ^size 30)}",
 ]
-DECISIONS = 5000
+DECISIONS = 2000
 
 
 def idle_rules(count):
@@ -66,7 +66,7 @@ BURDENS = {
 
 
 def learner(prepare=None):
-    engine = loaded(Soarlike, LEARNER)
+    engine = loaded(lambda: Soarlike(output=len), LEARNER)  # with no output, nothing is traced
     if prepare:
         prepare(engine.agent)
     engine.run(DECISIONS // 5)
@@ -79,7 +79,7 @@ def factors(runs):
         plain, burdened = learner(), learner(prepare)
         ratios = [
             seconds_for(burdened.run, DECISIONS) / seconds_for(plain.run, DECISIONS)
-            for _ in range(runs)
+            for _ in range(3 * runs)
         ]
         yield name, statistics.median(ratios)
     # The checkout's own folder holds the source, which is the uncompiled build.

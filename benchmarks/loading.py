@@ -89,7 +89,7 @@ class Bench:
         if len(counts) > 1:
             sys.exit(f"the two sides loaded different numbers of {what}: {counts}")
         yield Row(what, *seconds, "s")
-        yield Row(f"{what}, peak memory", *peaks, "MB")
+        yield Row(what, *peaks, "MB")
 
     def rl_rules(self, count: int) -> Iterator[Row]:
         patterns = self.write("patterns", rulefiles.patterns(count))

@@ -22,8 +22,8 @@ class Row(NamedTuple):
 
 
 class Soarlike:
-    def __init__(self):
-        self.agent = soarlike.Agent(seed=1)
+    def __init__(self, output=None):
+        self.agent = soarlike.Agent(seed=1, output=output)
 
     def command(self, text):
         return self.agent.command(text)

@@ -7,6 +7,7 @@ import argparse
 import statistics
 import subprocess
 import sys
+from itertools import chain, groupby
 from pathlib import Path
 
 import burdens
@@ -34,13 +35,17 @@ def figure(number, unit=""):
     return f"{number:,.{digits}f} {unit}".strip()
 
 
-def compare(title, *groups):
-    """Print a table, and return its ratios."""
-    head(title, "Soar", "soarlike", "Ratio")
-    ratios = {}
-    for work, soar, ours, unit in (row for rows in groups for row in rows):
-        ratios[work] = soar / ours
-        line(work, figure(soar, unit), figure(ours, unit), figure(soar / ours))
+def compare(title, rows, second=""):
+    """Print a table, and return its ratios. Two rows for one piece of work share a line."""
+    sides = "Soar", "soarlike", "Ratio"
+    head(title, *sides, *([f"{second}: Soar", *sides[1:]] if second else []))
+    ratios = []
+    for work, same in groupby(rows, lambda row: row.work):
+        cells = []
+        for _, soar, ours, unit in same:
+            ratios.append(soar / ours)
+            cells += [figure(soar, unit), figure(ours, unit), f"**{figure(soar / ours)}**"]
+        line(work, *cells, *[""] * (6 - len(cells) if second else 0))
     return ratios
 
 
@@ -55,18 +60,13 @@ def main():
         parser.error(f"there is no part called {min(unknown)}")
     subprocess.run([sys.executable, "-P", "-m", "soarlike", "--version"], check=True)
     if "worlds" in parts:
-        compare("A step in a world", taxi.rows(runs), taxi_v4.rows(runs), inputs.rows(runs))
+        compare("A step", chain(taxi.rows(runs), taxi_v4.rows(runs), inputs.rows(runs)))
     if "agents" in parts:
-        ratios = compare("A decision with no world", worldless.rows(runs, arguments.soars_own))
-        mean, median = (
-            statistics.geometric_mean(ratios.values()),
-            statistics.median(ratios.values()),
-        )
-        print(
-            f"\nGeometric mean {mean:.2f}, median {median:.2f}, lowest {min(ratios.values()):.2f}."
-        )
+        ratios = compare("A decision", worldless.rows(runs, arguments.soars_own), "Ten times")
+        mean, median = statistics.geometric_mean(ratios), statistics.median(ratios)
+        print(f"\nGeometric mean {mean:.2f}, median {median:.2f}, lowest {min(ratios):.2f}.")
     if "loading" in parts:
-        compare("Loading", loading.rows(runs))
+        compare("Loading", loading.rows(runs), "Peak memory")
     if "burdens" in parts:
         head("With", "Times as long")
         for name, factor in burdens.factors(runs):

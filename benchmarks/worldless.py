@@ -98,9 +98,11 @@ def check(workload):
 
 
 def rows(runs, soars_own=SOARS_OWN):
+    """Two rows for each agent, under the name of the first."""
+    names = {}
     for it in workloads(soars_own):
         if it.seeds == 1:
             check(it)
-        figures = in_turns(runs if it.seeds == 1 else 1, microseconds, it)
         size = f"size {it.size:,}" if it.size else f"{it.decisions:,} decisions"
-        yield Row(f"{it.name}{' †' * (it.seeds > 1)}, {size}", *figures, "µs")
+        name = names.setdefault(it.name, f"{it.name}{' †' * (it.seeds > 1)}, {size}")
+        yield Row(name, *in_turns(runs if it.seeds == 1 else 1, microseconds, it), "µs")

@@ -39,14 +39,15 @@ def _refine(draft: Draft, terms: list[Part]) -> bool:
     count = len({term.colour for term in terms})
     while count < len(terms):
         for term in terms:
-            term.roles = _hash(0, term.arguments)
+            term.roles = _hash(term.colour, term.arguments)
             for relation, operands in term.tests:
                 term.roles += _mix(_number(relation), sum([_mix(1, it.colour) for it in operands]))
         _add_roles(draft.conditions, 1)
         _add_roles(draft.actions, 2)
-        keys = [term.colour * _PRIME + term.roles % _PRIME for term in terms]
-        before, count = count, _recolour(terms, keys)
-        if count == before:
+        for term in terms:
+            term.colour += term.roles % _PRIME - term.colour % _PRIME
+        before, count = count, len({term.colour for term in terms})
+        if count <= before:
             return False
     return True
 
@@ -78,12 +79,14 @@ def _number(mark: str) -> int:
     return number
 
 
-def _recolour(terms: list[Part], keys: list[Any]) -> int:
-    """Colour terms by the ranks of their keys. Returns the number of colours."""
+def _recolour(terms: list[Part], keys: list[Any]) -> None:
+    """Colour terms by the ranks of their keys.
+
+    A colour's quotient by the prime keeps that order. Its remainder is what is hashed and refined.
+    """
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
     for index, term in enumerate(terms):
-        term.colour = ranks[keys[index]]
-    return len(ranks)
+        term.colour = ranks[keys[index]] * (_PRIME + 1)
 
 
 def _look(term: Part) -> str:

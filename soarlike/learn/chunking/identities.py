@@ -58,9 +58,9 @@ class Firing:
         self.basis: Final[Basis] = basis_of(instantiation)
         # Whether the results rest on it. If not, it only passes identities on.
         self.is_relevant = is_relevant
-        self.bound: dict[str, Identity] = {}
+        self.bound: Final[dict[str, Identity]] = {}
         self.created: Final[dict[str, Identity]] = {}
-        self.tested: list[Tested] = []
+        self.tested: Final[list[Tested]] = []
 
     def bind(self, name: str, symbol: Symbol) -> Identity:
         identity = self.bound.get(name)
@@ -177,7 +177,8 @@ class Analysis:
             self.firings.append(firing)
             for name, state in firing.basis.states:
                 firing.bind(name, state)
-            firing.tested = [Tested(firing, element, wme) for element, wme in firing.basis.matches]
+            for element, wme in firing.basis.matches:
+                firing.tested.append(Tested(firing, element, wme))
             # An ^item is the superstate's proposal.
             if instantiation.production is None:
                 superstate = firing.bound.get(self._superstate.symbol.text())
