@@ -9,6 +9,8 @@ import gymnasium
 
 from soarlike.worlds.coding import Bins, Tiles
 from soarlike.worlds.gifts import GiftsEnv
+from soarlike.worlds.puzzles import LISTED, NavSwitch
+from soarlike.worlds.puzzles.env import PuzzleEnv
 from soarlike.worlds.taxi import FickleTaxiEnv, TaxiEnv
 
 __all__ = ["BUNDLED", "Bins", "Tiles"]
@@ -19,6 +21,10 @@ BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType
         "taxi-infinite": partial(TaxiEnv, finite_fuel=False),
         "taxi-fickle": FickleTaxiEnv,
         "gifts": GiftsEnv,
+        "blocks": partial(PuzzleEnv, LISTED["blocks-4-0"]),
+        "warehouse": partial(PuzzleEnv, LISTED["warehouse-22"]),
+        "nav-switch": partial(PuzzleEnv, NavSwitch(20)),
+        "nav-switch-slippery": partial(PuzzleEnv, NavSwitch(20), slip=0.1),
     }
 )
 """A factory for each world, by name. Every factory accepts ``render_mode``."""
