@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-SOURCES := pyproject.toml setup.py $(shell find soarlike agents rules experiments -type f ! -name '*.pyc')
+SOURCES := pyproject.toml setup.py $(shell find soarlike agents domains rules experiments -type f ! -name '*.pyc')
 
 .PHONY: demo test docs site benchmark clean
 

@@ -22,6 +22,16 @@ OTHER_HOT_MODULES = [
     "language/rules.py",
     "language/script.py",
     "language/stencils.py",
+    "planning/angelic/clauses.py",
+    "planning/angelic/descriptions.py",
+    "planning/angelic/plans.py",
+    "planning/angelic/searches.py",
+    "planning/angelic/space.py",
+    "planning/grounding.py",
+    "planning/heuristics.py",
+    "planning/joins.py",
+    "planning/search.py",
+    "planning/task.py",
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 COMPILER_FLAGS = [

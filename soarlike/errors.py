@@ -118,3 +118,15 @@ class ManyErrors(RuleError):  # noqa: N818
 
     def __reduce__(self) -> tuple[type[ManyErrors], tuple[list[SoarlikeError]]]:
         return type(self), (self.errors,)
+
+
+class PddlError(SoarlikeError):
+    """A PDDL domain, a problem or a hierarchy cannot be read, or is wrong."""
+
+
+class UnsupportedError(PddlError):
+    """A file uses a feature of PDDL that the planner lacks."""
+
+
+class LimitError(SoarlikeError):
+    """Planning has used up its time or its memory."""

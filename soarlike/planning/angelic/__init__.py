@@ -1,0 +1,1 @@
+"""Angelic hierarchical search, after Marthi, Russell and Wolfe."""

@@ -1,0 +1,112 @@
+"""The three angelic searches: optimal, satisficing and online."""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from typing import Final, final
+
+from soarlike.planning.angelic.clauses import Clause, Valuation
+from soarlike.planning.angelic.plans import Plan, Refiner
+from soarlike.planning.angelic.space import Space
+from soarlike.planning.heuristics import INFINITE
+from soarlike.planning.search import Effort
+from soarlike.planning.task import Operator
+
+# With no pessimistic bound, what is left of a plan is taken to cost so many times its least.
+_PESSIMISM: Final = 3
+
+
+@final
+class _Queue:
+    """Ties go to the lower pessimistic cost, then to the deeper plan, then to the older."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[int, int, int, int, Plan]] = []
+        self._serial = 0
+
+    def push(self, priority: int, plan: Plan) -> None:
+        self._serial += 1
+        heappush(self.entries, (priority, plan.high, -plan.depth, self._serial, plan))
+
+    def push_by_optimism(self, plans: list[Plan]) -> None:
+        for plan in plans:
+            self.push(plan.low, plan)
+
+    def pop(self) -> Plan:
+        return heappop(self.entries)[4]
+
+
+def optimal(refiner: Refiner, roots: list[Plan]) -> Plan | None:
+    """Angelic hierarchical A*: the cheapest primitive refinement that reaches the goal."""
+    queue = _Queue()
+    queue.push_by_optimism(roots)
+    while queue.entries:
+        plan = queue.pop()
+        if plan.agenda.step is None:
+            return plan
+        queue.push_by_optimism(refiner.refine(plan))
+    return None
+
+
+def satisficing(refiner: Refiner, roots: list[Plan], bound: int) -> Plan | None:
+    """Angelic hierarchical satisficing search: any primitive refinement within the bound."""
+    queue = _Queue()
+    promised = bound + 1
+    plans = roots
+    while True:
+        surest: Plan | None = None
+        for plan in plans:
+            if plan.low <= bound and plan.agenda.step is None:
+                return plan
+            if plan.high < min(promised, INFINITE):
+                surest, promised = plan, plan.high
+        if surest is not None:
+            queue, plans = _Queue(), [surest]
+            refiner.forget()
+        for plan in plans:
+            if plan.low <= bound:
+                guess = plan.cost + _PESSIMISM * (plan.low - plan.cost)
+                queue.push(plan.low + (plan.high if plan.high < INFINITE else guess), plan)
+        if not queue.entries:
+            return None
+        plans = refiner.refine(queue.pop())
+
+
+def online(space: Space, effort: Effort, budget: int) -> list[Operator] | None:
+    """Angelic hierarchical LRTA*: the actions taken, with so many refinements before each."""
+    taken: list[Operator] = []
+    remembered: Valuation = {}
+    state = space.task.start
+    while not space.task.is_goal(state):
+        operator = _choose(space, effort, budget, space.clauses.clause(state), remembered)
+        if operator is None:
+            return None
+        taken.append(operator)
+        state = operator.apply(state)
+    return taken
+
+
+def _choose(
+    space: Space, effort: Effort, budget: int, state: Clause, remembered: Valuation
+) -> Operator | None:
+    refiner, queue = Refiner(space, effort, remembered), _Queue()
+    for operator in space.task.applicable(state.true):
+        step = space.step(operator.call)
+        assert step is not None
+        is_last = space.task.is_goal(operator.apply(state.true))
+        root = refiner.root(state, [step] if is_last else [step, space.top])
+        if root is not None:
+            queue.push(root.low, root)
+    chosen: Plan | None = None
+    last = effort.expanded + budget
+    while queue.entries:
+        plan = queue.pop()
+        # A plan that is sure to meet the least bound needs no refining to be the best.
+        is_final = plan.is_closed or plan.high <= plan.low
+        if chosen is None or is_final or plan.outside_top > chosen.outside_top:
+            chosen = plan
+        if is_final or effort.expanded >= last:
+            remembered[state] = max(remembered.get(state, 0), plan.low)
+            return chosen.origin[0].operator
+        queue.push_by_optimism(refiner.refine(plan))
+    return None

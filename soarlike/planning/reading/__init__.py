@@ -1,0 +1,1 @@
+"""Reads PDDL and hierarchy files. Every error has its place."""

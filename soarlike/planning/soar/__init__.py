@@ -1,0 +1,1 @@
+"""Planning in the architecture: PDDL as Soar rules, and the planner's advice on a tie."""
