@@ -19,6 +19,7 @@ from soarlike.check.report import Report
 from soarlike.check.silencing import Comments
 from soarlike.check.symbols import ANYWHERE, UNKNOWN, Symbols
 from soarlike.collector import seldom_collecting
+from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import Place, SoarlikeError, Source
 from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import Word
@@ -69,7 +70,8 @@ class Checker:
         """Check a file or a bundled agent. `texts` stand in for the files at resolved paths."""
         program = Program(self._shelf, texts or {})
         program.load(os.fspath(path))
-        comments = {it.name: Comments(it) for it in program.sources.values()}
+        sources = [*program.sources.values(), *program.translations]
+        comments = {it.name: Comments(it) for it in sources}
         analysis = self._analyse(program, self._world(program, world), comments)
         checks = _ON_ANY_RULES + _ON_ALL_FILES * (not program.lacks_files)
         checks += _ON_ALL_RULES * (not (program.lacks_files or program.lacks_rules))
@@ -85,7 +87,7 @@ class Checker:
             program.session.world = "given"
             return world
         name = program.session.world = world or program.session.world
-        if name and self._find_world:
+        if name and name != OWN_WORLD and self._find_world:
             try:
                 return self._find_world(name)
             except SoarlikeError as error:

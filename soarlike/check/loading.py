@@ -17,6 +17,7 @@ from soarlike.commands import (
     editing,
     loading,
     memories,
+    planning,
     productions,
     tracing,
 )
@@ -56,6 +57,8 @@ class Program(Follower):
         self.findings: list[Finding] = []
         # Words that may name attributes made by unreadable rules, or by `wm add`.
         self.stray_words: set[str] = set()
+        # The rules that `pddl` makes, which stand in no file.
+        self.translations: list[Source] = []
         self.lacks_rules = False
         self.ever_learns = False
         self.world_place: Place | None = None
@@ -90,6 +93,9 @@ class Program(Follower):
             self._add(arguments, command is loading.gp)
         elif command is productions.excise:
             self._excise(arguments)
+        elif command is planning.pddl:
+            self.translations.append(planning.translated(session, arguments))
+            self.read(self.translations[-1])
         elif command is editing.add:
             self.stray_words.update(it.text.lstrip("^") for it in arguments.words[1:-1])
         elif command in _HARMLESS or isinstance(command, partial):  # the latter sets a setting

@@ -16,6 +16,7 @@ from soarlike.agent import Agent
 from soarlike.check import Checker, Finding, World
 from soarlike.check.silencing import Comments
 from soarlike.cli.loading import is_saved
+from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import CommandError, SoarlikeError
 
 _MOST_VALUES = 1000
@@ -61,7 +62,7 @@ def _kinds(data: Mapping[str, Any]) -> dict[str, Any]:
 
 def check_agent(name: str, world: str | None, as_json: bool) -> int:
     try:
-        findings = _findings(name, describe_world(world) if world else None)
+        findings = _findings(name, describe_world(world) if world and world != OWN_WORLD else None)
     except SoarlikeError as error:
         print(f"error: {error}", file=sys.stderr)
         return _FAILED

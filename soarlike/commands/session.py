@@ -9,6 +9,7 @@ from soarlike.commands import groups
 from soarlike.commands.aliases import built_in_aliases
 from soarlike.commands.arguments import Arguments, untyped
 from soarlike.commands.console import Console
+from soarlike.commands.consulting import Consultant
 from soarlike.commands.spelling import check_mentioned, check_names
 from soarlike.commands.tracer import Tracer
 from soarlike.errors import RunError, SoarlikeError, Source
@@ -37,6 +38,7 @@ class Session:
         self.lists_each_file = False
         self.multi_valued: dict[str, int] = {}
         self.world: str | None = None
+        self.consultant = Consultant(kernel)
         self.smem = groups.smem_settings()
         self.epmem = groups.epmem_settings()
         self.activation = groups.activation_settings()

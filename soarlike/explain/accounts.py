@@ -11,7 +11,7 @@ from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark, proposals
 from soarlike.learn.update import COMPLETION, part_of
 from soarlike.match.production import Production
-from soarlike.memory.elements import Proposal
+from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.preferences import (
     ACCEPTABLE,
     BEST,
@@ -42,6 +42,8 @@ class Entry(NamedTuple):
     chance: float
     # What each group of RL rules adds to the value.
     parts: dict[str, float]
+    # What the planner has said of its cost to the goal, if anything.
+    bounds: str
 
 
 class Account(NamedTuple):
@@ -84,11 +86,26 @@ def account(kernel: Kernel, goal: Goal, impasse: int, chosen: Symbol | None, at:
                 kernel.exploration.value(it),
                 chances.get(it, 0.0),
                 kernel.decider.parts(it),
+                _bounds(it.value),
             )
             for it in proposed
         ]
     impasse = outcome.impasse if impasse < 0 else impasse
     return Account(goal, at, impasse, chosen, entries, draw, at > 0)
+
+
+def _bounds(operator: Symbol) -> str:
+    elements = operator.elements() if isinstance(operator, Identifier) else []
+    advice = [it.value for it in elements if it.attribute.text() == "advice"]
+    elements = [wme for it in advice if isinstance(it, Identifier) for wme in it.elements()]
+    said = {it.attribute.text(): it.value.text() for it in elements}
+    low, high = said.get("cost-at-least"), said.get("cost-at-most")
+    if low is None or high is None:
+        return ""
+    if low == "infinite":
+        return "The planner finds no way to the goal through it."
+    cost = f"at least {low}" + f" and at most {high}" * (high != "infinite")
+    return f"Through it, the goal costs {f'exactly {low}' if low == high else cost}."
 
 
 def _preferences(kernel: Kernel, proposal: Proposal) -> list[tuple[str, str]]:

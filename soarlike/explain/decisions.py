@@ -81,7 +81,8 @@ def candidate(entry: Entry) -> list[str]:
     out = [f"  Removed by {entry.removal}."] * bool(entry.removal)
     parts = ", ".join(f"{part} {wording.number(it)}" for part, it in entry.parts.items())
     split = [f"  Its parts: {parts}."] * (len(entry.parts) > 1)
-    return [entry.title, *wording.table(entry.preferences), *split, *out]
+    bounds = [f"  {entry.bounds}"] * bool(entry.bounds)
+    return [entry.title, *bounds, *wording.table(entry.preferences), *split, *out]
 
 
 def draw(it: Account, shown: list[Entry]) -> list[str]:
