@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING
 from soarlike.errors import (
     CommandError,
     InputError,
+    PddlError,
     RuleError,
     RunError,
     SavedAgentError,
     SoarlikeError,
+    UnsupportedError,
 )
 
 if TYPE_CHECKING:
     from soarlike.agent import Agent
     from soarlike.lab.experiment import run_experiment
     from soarlike.lab.history import History
+    from soarlike.lab.planning.world import pddl_world
     from soarlike.lab.training import evaluate, train
+    from soarlike.planning.solving import plan
 else:
 
     def __getattr__(name):
@@ -27,6 +31,8 @@ else:
             "History": "soarlike.lab.history",
             "evaluate": "soarlike.lab.training",
             "train": "soarlike.lab.training",
+            "plan": "soarlike.planning.solving",
+            "pddl_world": "soarlike.lab.planning.world",
         }
         if name not in homes:
             raise AttributeError(f"module 'soarlike' has no attribute {name!r}")
@@ -40,11 +46,15 @@ __all__ = [
     "CommandError",
     "History",
     "InputError",
+    "PddlError",
     "RuleError",
     "RunError",
     "SavedAgentError",
     "SoarlikeError",
+    "UnsupportedError",
     "evaluate",
+    "pddl_world",
+    "plan",
     "run_experiment",
     "train",
 ]

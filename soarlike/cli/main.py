@@ -3,13 +3,14 @@
 import io
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from soarlike import __version__
-from soarlike.errors import SoarlikeError
+from soarlike.errors import CommandError, SoarlikeError
 
 app = typer.Typer(
     help="A Soar-style cognitive architecture with hierarchical reinforcement learning.",
@@ -188,9 +189,113 @@ def experiment(
     ] = None,
 ) -> None:
     """Run an experiment, going on from its stored runs, and write tables, plots and a report."""
+    if name == "angelic":
+        from soarlike.cli import plan as planner
+
+        if cluster or world or (jobs or 1) > 1:
+            hint = "Leave out --jobs, --cluster and --world."
+            raise CommandError("angelic times its searches one by one, in this process", hint=hint)
+        raise typer.Exit(planner.experiment(out, runs, quick))
     from soarlike.cli.experiment import conduct
 
     raise typer.Exit(conduct(name, out, runs, jobs, quick, cluster, world or []))
+
+
+Domain = Annotated[
+    str, typer.Argument(metavar="DOMAIN", help="A PDDL file, or a bundled domain such as blocks.")
+]
+Problem = Annotated[
+    str, typer.Argument(metavar="PROBLEM", help="A PDDL file, or a bundled one such as blocks-6-0.")
+]
+
+
+@app.command()
+def plan(
+    domain: Domain,
+    problem: Problem,
+    optimal: Annotated[bool, typer.Option("--optimal", help="Find a cheapest plan.")] = False,
+    search: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="greedy, astar or bfs. With a hierarchy: angelic, satisficing or online.",
+        ),
+    ] = None,
+    heuristic: Annotated[
+        str | None, typer.Option(metavar="NAME", help="ff, lmcut, hmax, blind or top.")
+    ] = None,
+    hierarchy: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Search among its high-level actions.")
+    ] = None,
+    bound: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="COST", help="Satisficing: take any plan within it."),
+    ] = None,
+    budget: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Online: refinements before each action.")
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="By the clock. By default, none.")
+    ] = None,
+    memory_limit: Annotated[
+        float | None, typer.Option(metavar="MB", help="By default, most of what is free.")
+    ] = None,
+    picture: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.png", help="Draw a plan in the warehouse or nav-switch."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Solve a PDDL problem, and print the plan.
+
+    The exit status is 0 with a plan, 11 if none exists, 12 if a hierarchy or bound allows none,
+    22 when out of memory, 23 when out of time, and 34 for PDDL that is not supported.
+    """
+    from soarlike.cli import plan as planner
+    from soarlike.planning.limits import Limits
+    from soarlike.planning.solving import choose
+
+    method = choose(optimal, search, heuristic, hierarchy is not None, bound, budget)
+    files, limits = (domain, problem, hierarchy), Limits(time_limit, memory_limit)
+    work = partial(planner.plan, files, method, limits, as_json, picture)
+    raise typer.Exit(planner.answering(work, as_json))
+
+
+@app.command()
+def check_hierarchy(
+    domain: Domain,
+    problem: Problem,
+    hierarchy: Annotated[
+        str, typer.Argument(metavar="HIERARCHY", help="A hierarchy file, or a bundled one.")
+    ],
+    max_states: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Refuse a problem with more states.")
+    ] = 2000,
+    as_json: AsJson = False,
+) -> None:
+    """Check a hierarchy's descriptions on a small problem. The exit status is 3 if one is wrong."""
+    from soarlike.cli import plan as planner
+
+    work = partial(planner.check_hierarchy, domain, problem, hierarchy, max_states, as_json)
+    raise typer.Exit(planner.answering(work, as_json))
+
+
+@app.command()
+def translate(
+    domain: Domain,
+    problem: Problem,
+    control: Annotated[
+        str, typer.Option(metavar="NAME", help="What chooses: look-ahead, learning or none.")
+    ] = "look-ahead",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.soar", help="Where they go. By default they are printed."),
+    ] = None,
+) -> None:
+    """Write a PDDL problem as rules, which run here and in Soar."""
+    from soarlike.cli import plan as planner
+
+    raise typer.Exit(planner.answering(partial(planner.translate, domain, problem, control, out)))
 
 
 @app.command()

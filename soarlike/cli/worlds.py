@@ -11,12 +11,18 @@ from pathlib import Path
 import gymnasium
 
 from soarlike.agent import Agent
+from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import CommandError
 from soarlike.lab.link import World, WorldFactory, make_world
 
 
 def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
     """The world that --world names, or else the agent's own."""
+    name, consultant = option or agent.world, agent._session.consultant
+    if name == OWN_WORLD or (name is None and consultant.has_problem()):
+        from soarlike.lab.planning.world import world_of
+
+        return world_of(consultant.advisor().model)
     if option is not None:
         return named_world(option)
     if agent.world is None:
@@ -33,6 +39,8 @@ def is_imported(option: str) -> bool:
 def remember_world(agent: Agent, option: str | None) -> list[str]:
     """Make the world of --world the agent's own. Returns the options that it still needs."""
     if option is None:
+        if agent.world is None and agent._session.consultant.has_problem():
+            agent._session.world = OWN_WORLD
         return []
     agent._session.world = None if is_imported(option) else option
     return ["--world", option] * is_imported(option)
