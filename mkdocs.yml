@@ -69,6 +69,9 @@ nav:
       - saving.md
       - experiments.md
       - taxi-world.md
+  - Planning:
+      - planning.md
+      - planning-hierarchies.md
   - Python:
       - python.md
       - inspecting.md
