@@ -64,7 +64,8 @@ def plan(
     elif result.plan is not None:
         print(result)
     sys.stdout.flush()
-    words = words or ("The plan is optimal." if result.optimal else "A cheaper plan may exist.")
+    is_best = result.optimal or result.cost == 0
+    words = words or ("The plan is optimal." if is_best else "A cheaper plan may exist.")
     if result.optimal and files[2] is not None and method.heuristic is None:
         words = "The plan is the cheapest that the hierarchy allows."
     work = (

@@ -17,7 +17,7 @@ class TaskPuzzle(Puzzle[int]):
         self._task = task
         self.start = task.start
 
-    def __deepcopy__(self, memo: object) -> TaskPuzzle:
+    def __deepcopy__(self, _memo: object) -> TaskPuzzle:
         return self  # nothing in it changes
 
     def moves(self, state: int) -> dict[str, tuple[int, int]]:

@@ -82,7 +82,7 @@ def _find(name: str) -> Path:
         return known[name.removesuffix(".toml")]
     nearby = sorted(path.name for path in Path(name).parent.glob("*.toml"))
     message = f"there is no file {name}, and no experiment of that name is bundled"
-    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, *known]))
+    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, "angelic", *known]))
 
 
 def _evaluation(table: Table, default: Evaluation) -> Evaluation:

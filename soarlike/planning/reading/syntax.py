@@ -119,7 +119,7 @@ def _diagnosis(
         hint = "There may be a ) too many before this."
         return PddlError(f"the {kind} has ended before {word[:40]}", place, hint)
     words = sorted(_IN_WORDS.get(it) or _spelling(it) for it in expected)
-    hint = f"It takes {', '.join(words)}." if heads else _opening(kind)
+    hint = f"What can come next is {' or '.join(words)}." if heads else _opening(kind)
     if word.startswith(":") and (near := did_you_mean(word, words)).startswith("Did"):
         hint = near
     elif word.startswith(":"):
