@@ -23,15 +23,26 @@ def idle_rules(count):
         "sp {{idle*{0} (state <s> ^cell -{0}1 ^operator <o> +) --> (<s> ^operator <o> = 0)}}",
     )
     text = "\n".join(forms[it % 3].format(it, it % 1000) for it in range(count))
-    return lambda agent: agent.command(text)
+
+    def add(agent):
+        agent.command(text)
+        assert len(agent.rules) > count
+
+    return add
 
 
 def idle_memory(count):
     """Objects with a number each, which all hang from the state."""
-    return commands(f"""
-        sp {{store (state <s> ^superstate nil) --> (<s> ^store.at 1)}}
-        sp {{grow (state <s> ^store <it>) (<it> ^at {{<n> <= {count // 4}}})
-        --> (<s> ^store <a> <b>) (<a> ^at (* <n> 2)) (<b> ^at (+ 1 (* <n> 2)))}}""")
+
+    def add(agent):
+        agent.command(f"""
+            sp {{store (state <s> ^superstate nil) --> (<s> ^store.at 1)}}
+            sp {{grow (state <s> ^store <it>) (<it> ^at {{<n> <= {count // 4}}})
+            --> (<s> ^store <a> <b>) (<a> ^at (* <n> 2)) (<b> ^at (+ 1 (* <n> 2)))}}
+            run 1""")
+        assert len(agent.memory.elements) > count
+
+    return add
 
 
 def commands(text):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import soarlike
 
 _QUIET = "trace 0", "soar timers off", "output agent-writes off", "output warnings off"
+_ELEMENT = re.compile(r"\(\d+: \w+ (.*)\)")
+_IDENTIFIER = re.compile(r"(?<= )[A-Z]\d+(?= |$)|\|")
 _DECISION = re.compile(r"^ *\d+: +(?:==>S: \w+|O: \w+)(.*)$", re.MULTILINE)
 
 
@@ -98,6 +100,13 @@ def counts(engine):
     """How many decisions it has made, and how many chunks it has learned."""
     stats = engine.command("stats")
     return tuple(int(re.search(rf"(\d+) {it}", stats)[1]) for it in ("decisions", "chunks"))
+
+
+def contents(engine):
+    """Working memory without quotes or identifiers' names, and the values of the RL rules."""
+    memory = _ELEMENT.findall(engine.command("print --depth 100000 --internal <ts>"))
+    values = [float(it.split()[-1]) for it in engine.command("print --rl").splitlines() if it]
+    return sorted(_IDENTIFIER.sub("", it) for it in memory), sorted(round(it, 4) for it in values)
 
 
 def decisions_of(engine, count):

@@ -1,6 +1,6 @@
 """Prints the tables of docs/speed.md: soarlike beside C++ Soar, in CPU time and in turns.
 
-Needs `pip install ".[benchmark]"`. It stops if the two sides do not do the same work.
+Needs `pip install ".[benchmark]"`. It stops if a check finds that the two do different work.
 """
 
 import argparse
@@ -43,7 +43,7 @@ def compare(title, rows, second=""):
     for work, same in groupby(rows, lambda row: row.work):
         cells = []
         for _, soar, ours, unit in same:
-            ratios.append(soar / ours)
+            ratios.append((work, soar / ours))
             cells += [figure(soar, unit), figure(ours, unit), f"**{figure(soar / ours)}**"]
         line(work, *cells, *[""] * (6 - len(cells) if second else 0))
     return ratios
@@ -63,8 +63,10 @@ def main():
         compare("A step", chain(taxi.rows(runs), taxi_v4.rows(runs), inputs.rows(runs)))
     if "agents" in parts:
         ratios = compare("A decision", worldless.rows(runs, arguments.soars_own), "Ten times")
-        mean, median = statistics.geometric_mean(ratios), statistics.median(ratios)
-        print(f"\nGeometric mean {mean:.2f}, median {median:.2f}, lowest {min(ratios):.2f}.")
+        checked = [it for work, it in ratios if "†" not in work]
+        for which, these in (("Of all", [it for _, it in ratios]), ("Without †", checked)):
+            mean, median = statistics.geometric_mean(these), statistics.median(these)
+            print(f"\n{which}: mean {mean:.2f}, median {median:.2f}, least {min(these):.2f}.")
     if "loading" in parts:
         compare("Loading", loading.rows(runs), "Peak memory")
     if "burdens" in parts:

@@ -1,11 +1,14 @@
-"""Times agents that need no world beside Soar, and checks that both make the same decisions."""
+"""Times agents that need no world beside Soar.
+
+Unless an agent chooses at random, both must make the same decisions, memory and RL values.
+"""
 
 import gc
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from peers import Row, Soar, Soarlike, counts, decisions_of, in_turns, loaded, seconds_for
+from peers import Row, Soar, Soarlike, contents, counts, decisions_of, in_turns, loaded, seconds_for
 
 HERE = Path(__file__).resolve().parent
 SOARS_OWN = HERE.parent.parent / "shared/conformance/agents/performance"
@@ -82,7 +85,7 @@ def microseconds(peer, workload):
 
 
 def check(workload):
-    """Stop unless the two make the same first decisions, and end with the same counts."""
+    """Stop unless the two make the same first decisions, and end alike."""
     seen = []
     for peer in (Soar, Soarlike):
         engine = loaded(peer, workload.commands())
@@ -91,10 +94,10 @@ def check(workload):
         if first < workload.decisions:
             engine.command("trace 0")
             engine.run(workload.decisions - first)
-        seen.append((trace, counts(engine)))
+        seen.append((trace, counts(engine), contents(engine)))
         engine.close()
     if seen[0] != seen[1] or not seen[0][0]:
-        sys.exit(f"{workload.name} does not make the same decisions on both sides")
+        sys.exit(f"{workload.name} does not do the same on both sides")
 
 
 def rows(runs, soars_own=SOARS_OWN):

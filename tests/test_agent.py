@@ -362,3 +362,6 @@ def test_partial_input_changes_only_what_it_names(load):
     assert agent.step(changes, partial=True) == {"seen": expected}
     assert agent.step({"step": 3}, partial=True) == {"seen": expected}
     assert agent.step({"step": 4, "room": {"cat": "back"}}) == {"seen": {"cat": "back"}}
+    agent.step({"step": 5, "room": [{"cat": "asleep", "door": "open"}, {"cat": "gone"}]})
+    rooms = [{"cat": "gone"}]
+    assert agent.step({"step": 6, "room": rooms}, partial=True) == {"seen": rooms[0]}

@@ -53,19 +53,19 @@ class Input:
         self._memory: Final = memory
         self._root = self._object(io, memory.symbols.string("input-link"))
         self._round: i64 = 0
-        self._is_partial = False
 
     def show(self, data: Mapping[str, Any], is_partial: bool) -> None:
         """In partial data, a key that is left out keeps its value."""
         self._round += 1
-        self._is_partial = is_partial
-        self._mirror(self._root, data, 0)
+        self._mirror(self._root, data, 0, is_partial)
 
     def _object(self, owner: Identifier, attribute: Symbol) -> InputObject:
         identifier = self._memory.serial(attribute.text()).identifier(1)
         return InputObject(identifier, self._memory.provide(owner, attribute, identifier))
 
-    def _mirror(self, mirror: InputObject, data: Mapping[str, Any], depth: i64) -> None:
+    def _mirror(
+        self, mirror: InputObject, data: Mapping[str, Any], depth: i64, is_partial: bool
+    ) -> None:
         if depth > MAX_DEPTH:
             raise InputError(f"the input nests more than {MAX_DEPTH} deep, or contains itself")
         items: dict[Any, Any] = data if isinstance(data, dict) else dict(data)
@@ -78,11 +78,11 @@ class Input:
             previous = attribute
             attribute.seen = self._round
             if value is not attribute.last:
-                self._assign(mirror.identifier, attribute, value, depth)
-        if len(mirror.attributes) > len(items) and not self._is_partial:
+                self._assign(mirror.identifier, attribute, value, depth, is_partial)
+        if len(mirror.attributes) > len(items) and not is_partial:
             for key, attribute in list(mirror.attributes.items()):
                 if attribute.seen != self._round:
-                    self._assign(mirror.identifier, attribute, None, depth)
+                    self._assign_members(mirror.identifier, attribute, None, depth)
                     del mirror.attributes[key]
                     attribute.key, attribute.following = attribute.name, None
 
@@ -100,12 +100,12 @@ class Input:
         return attribute
 
     def _assign(
-        self, owner: Identifier, attribute: InputAttribute, value: object, depth: i64
+        self, owner: Identifier, attribute: InputAttribute, value: Any, depth: i64, is_partial: bool
     ) -> None:
         if attribute.last is not attribute.name:
             attribute.last = attribute.name
-        if isinstance(value, dict) and len(attribute.objects) == 1 and not attribute.constants:
-            self._mirror(attribute.objects[0], value, depth + 1)
+        if len(attribute.objects) == 1 and not attribute.constants and _is_mapping(value):
+            self._mirror(attribute.objects[0], value, depth + 1, is_partial)
         elif _is_scalar(value) and len(attribute.constants) == 1 and not attribute.objects:
             symbol = self._constant(value, attribute.name.value)
             if symbol is not attribute.constants[0].value:
@@ -126,7 +126,7 @@ class Input:
                 symbols.append(self._constant(member, attribute.name.value))
                 continue
             can_change = True
-            if isinstance(member, dict) or isinstance(member, Mapping):  # noqa: SIM101 - quicker
+            if _is_mapping(member):
                 objects.append(member)
             elif isinstance(member, (list, tuple)):
                 hint = "The values of one attribute have no order. Name the rows in a dictionary."
@@ -139,7 +139,7 @@ class Input:
         for index, member in enumerate(objects):
             if index == len(attribute.objects):
                 attribute.objects.append(self._object(owner, attribute.name))
-            self._mirror(attribute.objects[index], member, depth + 1)
+            self._mirror(attribute.objects[index], member, depth + 1, False)
         if not can_change:
             attribute.last = value
 
@@ -181,6 +181,10 @@ class Input:
 
 def _is_scalar(value: object) -> bool:
     return isinstance(value, (int, str, float))
+
+
+def _is_mapping(value: object) -> bool:
+    return isinstance(value, dict) or (not isinstance(value, list) and isinstance(value, Mapping))
 
 
 def _members(value: Any) -> list[object]:

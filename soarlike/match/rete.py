@@ -14,7 +14,7 @@ from soarlike.match.lists import link, stop_waiting, tokens_on, unlink, wait
 from soarlike.match.network import Join, Node
 from soarlike.match.tokens import Gate, Token, Untried, Waiter
 from soarlike.match.walker import Walker
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import SHORT, Identifier, Wme
 from soarlike.memory.preferences import Instantiation
 from soarlike.memory.symbols import Symbol
 
@@ -73,8 +73,11 @@ class Rete(Walker):
 
     def _offer_to_all(self, waiter: Waiter | None, wme: Wme) -> None:
         while waiter is not None:
-            if waiter.token is not None:
-                self.offer(waiter.token, waiter.join, wme)
+            token = waiter.token
+            if isinstance(token, Gate) and token.blockers and wme.slot.size > SHORT:
+                _put_off(token, waiter.join, wme)
+            elif token is not None:
+                self.offer(token, waiter.join, wme)
             waiter = waiter.next
 
     # Growing tokens
@@ -152,12 +155,10 @@ class Rete(Walker):
             self._activate(gate)
         while gate.untried is not None and not self.has_enough:
             untried = gate.untried
-            if untried.tried == len(untried.wmes) or not untried.token.alive:
+            wme = untried.take()
+            if wme is None:
                 gate.untried = untried.earlier
-                continue
-            wme = untried.wmes[untried.tried]
-            untried.tried += 1
-            if 0 < wme.timetag <= untried.newest:
+            else:
                 self.offer(untried.token, untried.join, wme)
         self._searching, self.has_enough = outer, had_enough
         self._unblock(gate)
@@ -165,7 +166,8 @@ class Rete(Walker):
     def leave_off(self, token: Token, join: Join, first: Wme) -> None:
         gate = self._searching
         assert gate is not None
-        gate.untried = Untried(token, join, first, gate.untried)
+        gate.untried = Untried(token, join, gate.untried)
+        gate.untried.add_from(first)
 
     def _block(self, token: Token) -> None:
         gate = token.ancestor(token.node.blocks)
@@ -252,6 +254,15 @@ class Rete(Walker):
         if justification.negations is not None:
             for gate in justification.negations:
                 self.remove(gate, False)
+
+
+def _put_off(gate: Gate, join: Join, wme: Wme) -> None:
+    untried = gate.untried
+    while untried is not None and untried.token is not gate:
+        untried = untried.earlier
+    if untried is None:
+        gate.untried = untried = Untried(gate, join, gate.untried)
+    untried.add(wme)
 
 
 def copy_gate(gate: Gate) -> Gate:

@@ -18,6 +18,8 @@ SUBJECT: Final = 0
 ATTRIBUTE: Final = 1
 VALUE: Final = 2
 
+_LEAST_ROOM: Final = 64
+
 
 @mypyc_attr(free_list_len=1)
 class Token:
@@ -83,28 +85,48 @@ class Gate(Token):
         self.join: Final = join
         self.blockers: i64 = 0
         self.passed: Token | None = None
-        # One blocker is enough. What the search had not tried by then waits until that one goes.
+        # One blocker is enough. What has not been tried by then waits until that one goes.
         self.untried: Untried | None = None
 
 
 @final
 class Untried:
-    """The elements that a scan left out. Any that come later find the waiter."""
+    """Elements that have not been offered to a token under a blocked gate.
 
-    def __init__(self, token: Token, join: Join, first: Wme, earlier: Untried | None) -> None:
-        self.earlier: Final = earlier
+    One may be offered twice, which only blocks the gate twice.
+    """
+
+    def __init__(self, token: Token, join: Join, earlier: Untried | None) -> None:
         self.token: Final = token
         self.join: Final = join
-        self.wmes: Final[list[Wme]] = []
-        self.newest: i64 = 0
+        self.earlier: Final = earlier
+        self._wmes: list[Wme] = []
+        self._tried: i64 = 0
+        self._room: i64 = _LEAST_ROOM
+
+    def add_from(self, first: Wme) -> None:
+        """Add an element, and those that follow it in its slot."""
         wme: Wme | None = first
         while wme is not None:
             if wme.timetag:
-                self.wmes.append(wme)
-                if wme.timetag > self.newest:
-                    self.newest = wme.timetag
+                self._wmes.append(wme)
             wme = wme.next
-        self.tried: i64 = 0
+
+    def add(self, wme: Wme) -> None:
+        if len(self._wmes) >= self._room:
+            present = {it: None for it in self._wmes[self._tried :] if it.timetag}
+            self._wmes, self._tried = list(present), 0
+            self._room = 4 * len(present) + _LEAST_ROOM
+        self._wmes.append(wme)
+
+    def take(self) -> Wme | None:
+        """The next that is still in memory."""
+        while self._tried < len(self._wmes) and self.token.alive:
+            wme = self._wmes[self._tried]
+            self._tried += 1
+            if wme.timetag:
+                return wme
+        return None
 
 
 @final

@@ -238,7 +238,8 @@ class Tables(Generator):
         return [link, *random.sample(fields, random.choice([1, 1, 2]))]
 
     def data(self):
-        rows = [{name: self.number() for name in FEW} for _ in range(self.random.randrange(5, 9))]
+        count = self.random.choice([5, 8, 13])
+        rows = [{name: self.number() for name in FEW} for _ in range(count)]
         return {"a": self.number(), "left": rows}
 
     def change(self, data):
@@ -250,7 +251,7 @@ class Tables(Generator):
             value = random.choice([None, data["a"], self.number(), [0, 1]])
             random.choice(data["left"])[random.choice(FEW)] = value
         else:
-            data["left"] = data["left"][:-2] + self.data()["left"][:2]
+            data["left"] = (data["left"][:-2] + self.data()["left"])[: random.choice([1, 11, 14])]
 
 
 def field_text(tests):
