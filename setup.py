@@ -8,7 +8,7 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-KERNEL = ["memory", "match", "decide", "learn", "kernel"]
+KERNEL = ["memory", "match", "decide", "learn", "kernel", "teams"]
 OTHER_HOT_MODULES = [
     "settings.py",
     "commands/adding.py",

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from soarlike.commands.arguments import untyped
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
@@ -18,45 +17,24 @@ from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun
-from soarlike.decide.goals import name_of
 from soarlike.errors import CommandError, InputError, SavedAgentError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
-from soarlike.views import decisions, rules, summary
+from soarlike.views import summary
 from soarlike.views.callbacks import Callbacks
-from soarlike.views.decisions import Candidate, Goal
 from soarlike.views.events import Subscription, Subscriptions
-from soarlike.views.memory import Memory, read_memory
-from soarlike.views.rows import Rows
-from soarlike.views.rules import RlRule, Rule
+from soarlike.views.inspector import Inspector
 
 _PATIENCE = 10_000
 _FOR_EVER = 2**62
-
-
-class Choice(NamedTuple):
-    """A selected operator, by name, with its goal's name and the value that it was chosen at."""
-
-    goal: str | None
-    operator: str
-    value: float
 
 
 # What pickle keeps: the saved agent, its schedules and actions, and attributes that were added.
 AgentState = tuple[bytes, dict[str, Any], dict[str, Any], dict[str, Any]]
 
 
-class Explanation(str):
-    """Text that shows itself line by line, at a prompt or in a notebook."""
-
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-class Agent:
+class Agent(Inspector):
     """A Soar agent: its rules, working memory, settings and random generator.
 
     The same `seed` gives the same run. `output` is called with what the agent writes and traces
@@ -69,9 +47,9 @@ class Agent:
         "__dict__",
         "__weakref__",
         "_callbacks",
+        "_engine",
         "_is_ready",
         "_kernel",
-        "_session",
         "_subscriptions",
     )
 
@@ -83,10 +61,11 @@ class Agent:
     ) -> None:
         self._kernel = Kernel(None if seed is None else _whole_number("the seed", seed))
         self._session = Session(self._kernel, execute)
-        self._callbacks = callbacks = Callbacks(self._kernel)
-        self._subscriptions = Subscriptions(self._kernel, callbacks)
+        self._callbacks = callbacks = Callbacks(self._session.team)
+        self._subscriptions = Subscriptions(self._session.team, callbacks)
         self._session.console.sink = callbacks.shielded(output) if output else None
         self._session.console.warning_sink = callbacks.shielded(warnings) if warnings else None
+        self._engine = self._session.engine
         self._is_ready = False
 
     @property
@@ -121,68 +100,9 @@ class Agent:
         return self._kernel.events.halted
 
     @property
-    def choices(self) -> list[Choice]:
-        """Each selected operator's `goal`, `operator` name and `value`, from the top state down."""
-        return [
-            Choice(
-                goal.task.name.text() if goal.task else None,
-                name_of(goal.selection.value),
-                goal.value,
-            )
-            for goal in self._kernel.stack.goals()
-            if goal.selection
-        ]
-
-    @property
     def sources(self) -> dict[str, str]:
         """The text of each file that has been sourced, by its path."""
         return dict(self._session.sources)
-
-    @property
-    def goals(self) -> Rows[Goal]:
-        """The goal stack, from the top state down."""
-        return decisions.read_goals(self._kernel)
-
-    @property
-    def memory(self) -> Memory:
-        """A snapshot of working memory. Each use takes a new one."""
-        return read_memory(self._kernel)
-
-    @property
-    def rules(self) -> Rows[Rule]:
-        """Every rule, with its kind, its place and how often it has fired."""
-        return rules.read_rules(self._kernel)
-
-    @property
-    def rl_rules(self) -> Rows[RlRule]:
-        """Every RL rule, with its value and how often that has been updated."""
-        return rules.read_rl_rules(self._kernel)
-
-    def candidates(self, state: str | None = None) -> Rows[Candidate]:
-        """The operators proposed in a state, with the values and probabilities that they have now.
-
-        `state` is an identifier such as `"S1"`, or a declared goal's name. By default it is the
-        bottom state.
-        """
-        return decisions.read_candidates(self._kernel, state)
-
-    def why(self, subject: str = "") -> Explanation:
-        """Explain the last decision or impasse, or a state, or an element such as `"S1 ^x 3"`.
-
-        After `why("on")`, decisions and updates are recorded as they are made.
-        """
-        return self._explanation("why", *subject.split())
-
-    def why_not(self, rule_or_operator: str) -> Explanation:
-        """Say what stops a rule from matching, or an operator from being selected."""
-        return self._explanation("why-not", rule_or_operator)
-
-    def why_value(self, rule: str) -> Explanation:
-        """Show an RL rule's last recorded update, and where its reward came from."""
-        return self._explanation("why-value", rule)
-
-    def _explanation(self, *words: str) -> Explanation:
-        return Explanation(self._printed(lambda: execute(self._session, untyped(words))))
 
     def on(self, event: str, callback: Callable[[Any], object]) -> Subscription:
         """Call a function at each `phase`, `firing`, `retraction`, `decision`, `update` or `chunk`.
@@ -208,7 +128,8 @@ class Agent:
     def configure(self, name: str, value: str | float | bool) -> None:
         """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
         self._kernel.events.refuse_in_callback("change a setting")
-        configure(self._kernel, name, value)
+        configure(self._session.team, name, value)
+        self._engine = self._session.engine
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         """Offer goals a schedule: a function from a run that has ended to the next temperature."""
@@ -225,7 +146,7 @@ class Agent:
 
     def _printed(self, work: Callable[[], None]) -> str:
         if self._kernel.events.in_callback:
-            with leaving_no_mark(self._kernel), self._session.console.divert() as text:
+            with leaving_no_mark(self._session.kernel), self._session.console.divert() as text:
                 work()
         else:
             self._is_ready = False
@@ -243,12 +164,13 @@ class Agent:
 
         With `partial`, a key that is left out keeps its value, at any depth.
         Raises `RunError` if the agent halts, or gives no command within `max_decisions`.
+        A team is given what its `effectors` see, and returns an action for each.
         """
         if not self._is_ready or type(inputs) is not dict:
             self._prepare(inputs)
         if max_decisions is not _PATIENCE:
             max_decisions = min(_whole_number("max_decisions", max_decisions), _FOR_EVER)
-        return self._kernel.step(inputs, max_decisions, partial)
+        return self._engine.step(inputs, max_decisions, partial)
 
     def end_episode(
         self, inputs: Mapping[str, Any], truncated: bool = False, partial: bool = False
@@ -260,7 +182,7 @@ class Agent:
         """
         if not self._is_ready or type(inputs) is not dict or self._kernel.events.in_callback:
             self._prepare(inputs)
-        self._kernel.end_episode(inputs, truncated, partial)
+        self._engine.end_episode(inputs, truncated, partial)
 
     def run(self, decisions: int | None = None) -> str:
         """Run with no world, for so many decisions or until the agent stops.
@@ -270,7 +192,7 @@ class Agent:
         count = -1 if decisions is None else min(_whole_number("decisions", decisions), _FOR_EVER)
         self._prepare({})
         try:
-            return self._kernel.run(count)
+            return self._engine.run(count)
         finally:
             self._session.console.end_line()
             self._kernel.raise_fault()
@@ -349,6 +271,7 @@ class Agent:
             hint = 'Name each value, as in {"x": 1, "passenger": "red"}.'
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
         self._session.prepare(0)
+        self._engine = self._session.engine
         self._is_ready = True
 
 

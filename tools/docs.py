@@ -69,7 +69,7 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
     yield text
     if attributes:
         yield _fields(thing, attributes)
-    for member_name, member in vars(thing).items() if isinstance(thing, type) else ():
+    for member_name, member in _members(thing).items():
         path = f"{name}.{member_name}"
         if member_name.startswith("_"):
             continue
@@ -79,6 +79,12 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
         elif inspect.isfunction(member) or isinstance(member, classmethod):
             method = getattr(thing, member_name)
             yield from (f"#### {path}", _signature(member_name, method), _docstring(path, method))
+
+
+def _members(thing: object) -> dict[str, Any]:
+    """Agent has some of its own from a base class."""
+    owners = thing.__mro__[: 2 if thing is soarlike.Agent else 1] if isinstance(thing, type) else ()
+    return {name: it for owner in owners for name, it in vars(owner).items()}
 
 
 def _docstring(name: str, thing: object) -> str:

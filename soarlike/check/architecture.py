@@ -87,7 +87,7 @@ def _show(graph: Graph, subject: int, path: str, attributes: Attributes) -> None
         graph.add(subject, symbols.constant(name), values)
 
 
-def as_rules(hierarchy: Hierarchy) -> list[str]:
+def as_rules(hierarchy: Hierarchy, is_team: bool) -> list[str]:
     """The elements that the architecture adds in answer to what rules make."""
     rules = [
         """items (state <s> ^impasse <> no-change ^superstate.operator <o> +)
@@ -96,6 +96,14 @@ def as_rules(hierarchy: Hierarchy) -> list[str]:
         """answers (state <s> ^<< smem epmem >> <m>) (<m> ^command.<name> <cue> ^result <r>)
            --> (<r> ^success <cue> ^failure <cue> ^retrieved <cue>)""",
     ]
+    if is_team:
+        rules += [
+            """arguments (state <s> ^io <io>) (<io> ^input-link <in> ^output-link.spawn.<a> <v>)
+               --> (<in> ^arguments <arguments>) (<arguments> ^<a> <v>)""",
+            """clashes (state <s> ^operator <o> +) (<o> ^claim <claim>)
+                       (state <t> ^operator <rival> +) (<rival> ^claim <claim> ^<a> <v>)
+               --> (<o> ^clash <c>) (<c> ^<a> <v> ^thread (concat <claim>) ^selected yes)""",
+        ]
     if hierarchy.in_use:
         rules.append("values (state <s> ^operator <o> +) --> (<o> ^subtask-value (+ 0 0))")
     if names := " ".join(spell(it.text()) for it in hierarchy.tasks):

@@ -19,6 +19,7 @@ from soarlike.commands import (
     memories,
     planning,
     productions,
+    teamwork,
     tracing,
 )
 from soarlike.commands.arguments import Arguments
@@ -43,6 +44,7 @@ _HARMLESS: set[Command] = {
     memories.svs,
     memories.activation,
     productions.optimize_attribute,
+    teamwork.team,
     tracing.trace,
 }
 _WORD = re.compile(r"(?<![<\w*-])[\w*][\w*-]*")

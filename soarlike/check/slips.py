@@ -12,6 +12,7 @@ from soarlike.check.spelling import mistaken_for, nearest, slips
 from soarlike.check.symbols import EVERYTHING, OUTPUT_LINK
 from soarlike.language.lexer import spell
 from soarlike.language.rules import OPERATOR, Constant, Variable
+from soarlike.teams.effectors import COMMANDS
 
 
 def variables(analysis: Analysis) -> Iterator[Finding]:
@@ -107,6 +108,8 @@ def never_tested(analysis: Analysis) -> Iterator[Finding]:
                 if mark:
                     known = symbols.words(tested.get(None, 0))
                     known += ["reward", "value"]  # which the architecture reads
+                    if analysis.program.session.team.is_on():
+                        known += ["claim", "priority", "effector", "to", *COMMANDS]
                 else:
                     known = symbols.words(tested.get(attribute, 0))
                     made = symbols.words(graph.values(EVERYTHING, str(attribute)))

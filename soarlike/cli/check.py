@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from functools import cache
@@ -30,9 +30,40 @@ def describe_world(name: str) -> World:
     Only --world can name a module, since the `world` command refuses to.
     """
     from soarlike.cli.worlds import named_world
+    from soarlike.lab.parallel import Parallel
 
     with redirect_stdout(sys.stderr), closing(named_world(name)) as world:
-        return _described(world)
+        return _described_for_team(world) if isinstance(world, Parallel) else _described(world)
+
+
+def _described_for_team(world: Any) -> World:
+    """A thread may be shown what any of the world's agents sees."""
+    from soarlike.lab.teams import Seat, common_input, scalars
+
+    infos = world.reset(seed=0)[0][-1]
+    members = getattr(world.env, "possible_agents", None) or world.env.agents
+    seats = {str(it): _described(Seat(world, it)) for it in members}
+    info = _kinds(_merged(list(map(scalars, infos.values()))))
+    seen = {name: {**it.inputs, "info": info} for name, it in seats.items()}
+    own = dict.fromkeys(("thread", "parent", "child", "effector", "team-feature"), str)
+    inputs = _kinds(common_input(world)) | _merged(list(seen.values())) | own
+    actions = dict.fromkeys(name for it in seats.values() for name in it.actions)
+    inputs |= {"seen": seen, "team-reward": float, "legal": list(actions)}
+    return World(inputs, list(actions))
+
+
+def _merged(parts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Where they differ on an attribute, it may be anything that one of them allows."""
+    merged: dict[str, Any] = {}
+    for key in dict.fromkeys(key for it in parts for key in it):
+        values = [it[key] for it in parts if key in it]
+        if all(isinstance(it, Mapping) for it in values):
+            merged[key] = _merged(values)
+        elif all(isinstance(it, range | list) for it in values):
+            merged[key] = list(dict.fromkeys(each for it in values for each in it))
+        else:
+            merged[key] = values[0]
+    return merged
 
 
 def _described(world: Any) -> World:
@@ -54,10 +85,14 @@ def _described(world: Any) -> World:
 
 
 def _kinds(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: _kinds(it) if isinstance(it, Mapping) else str if isinstance(it, str) else float
-        for key, it in data.items()
-    }
+    return {key: _kind(it) for key, it in data.items()}
+
+
+def _kind(it: Any) -> Any:
+    if isinstance(it, list | tuple):
+        is_of_objects = all(isinstance(each, Mapping) for each in it)
+        return _merged(list(map(_kinds, it))) if is_of_objects else object
+    return _kinds(it) if isinstance(it, Mapping) else str if isinstance(it, str | bool) else float
 
 
 def check_agent(name: str, world: str | None, as_json: bool) -> int:

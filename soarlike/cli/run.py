@@ -32,10 +32,10 @@ def run_agent(
         write_replay(record, agent, name, world, decisions, masks)
     if world is not None or agent.world is not None:
         from soarlike.cli.worlds import open_world
-        from soarlike.lab.link import Link
+        from soarlike.lab.teams import link_for
 
         with open_world(world, agent, name) as opened:
-            _play(agent, Link(agent, opened, masks), decisions)
+            _play(agent, link_for(agent, opened, masks), decisions)
     elif (reason := agent.run(decisions)) and not agent.halted:
         warn(reason + "\n")
 

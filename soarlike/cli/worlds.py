@@ -14,6 +14,7 @@ from soarlike.agent import Agent
 from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import CommandError
 from soarlike.lab.link import World, WorldFactory, make_world
+from soarlike.lab.parallel import as_world
 
 
 def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
@@ -57,7 +58,7 @@ def named_world(option: str) -> World:
     _resolve(f"{module}:", option)
     if name in gymnasium.registry or "-" in name:
         return make_world(name)
-    world: object = import_factory(option)()
+    world: object = as_world(import_factory(option)())
     if not isinstance(world, gymnasium.Env):
         raise CommandError(f"{option} gives a {type(world).__name__}, not a gymnasium.Env")
     return world

@@ -47,8 +47,8 @@ def goal(session: Session, arguments: Arguments) -> None:
     hierarchy.in_use = True
     if is_top:
         hierarchy.top = task
-        session.kernel.runs.name_top()
-        session.kernel.updater.update()
+        session.team.root.runs.name_top()
+        session.team.root.updater.update()
 
 
 def declaration(session: Session, task: Task) -> str:

@@ -7,16 +7,18 @@ import math
 from soarlike.errors import CommandError
 from soarlike.kernel.cycle import Kernel
 from soarlike.settings import Setting, suggest
+from soarlike.teams.team import Team
 
 INITIAL_VALUE = "initial-value"
 
 
-def configure(kernel: Kernel, name: str, value: str | float | bool) -> None:
+def configure(team: Team, name: str, value: str | float | bool) -> None:
     text = ("on" if value else "off") if isinstance(value, bool) else str(value)
     if name == INITIAL_VALUE:
-        reset_values(kernel, text, [""])
+        reset_values(team.root, text, [""])
         return
-    named = _settings(kernel)
+    named = _settings(team.root)
+    named |= {f"team.{key}": [it] for key, it in team.settings.by_name.items()}
     if name not in named:
         hint = suggest(name, [*named, INITIAL_VALUE])
         raise CommandError(f"there is no setting {name}", hint=hint)

@@ -76,9 +76,9 @@ def stop(session: Session, arguments: Arguments) -> None:
 def init_soar(session: Session, arguments: Arguments) -> None:
     """soar init: Empty working memory and the counts. Rules, their values and settings stay."""
     arguments.finish()
-    kernel = session.kernel
+    kernel = session.team.root
     kernel.events.level = 0
-    kernel.initialize()
+    session.team.initialize()
     kernel.learner.settings.record.restart()
     for rule in kernel.rules.by_name.values():
         rule.firings = 0

@@ -13,6 +13,7 @@ from soarlike.kernel.cycle import Kernel
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
 from soarlike.settings import Setting, Settings
+from soarlike.teams.settings import TeamSettings
 
 
 def save_agent(session: Session, arguments: Arguments) -> None:
@@ -49,6 +50,7 @@ def _settings(session: Session) -> list[str]:
         ("chunk", kernel.results.settings, fresh.results.settings),
         ("rl --set", kernel.learner.settings, fresh.learner.settings),
         ("maxq --set", hierarchy, fresh.hierarchy),
+        ("team --set", session.team.settings, TeamSettings()),
     ):
         lines += [f"{command} {it.name} {it.show()}" for it in _changed(group, defaults)]
     lines = [line.replace("chunk chunking ", "chunk ") for line in lines]

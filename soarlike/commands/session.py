@@ -15,18 +15,19 @@ from soarlike.commands.tracer import Tracer
 from soarlike.errors import RunError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import Word
+from soarlike.teams.team import Team
 
 
 class Session:
     def __init__(
         self, kernel: Kernel, execute: Callable[[Session, Source | list[Word]], None]
     ) -> None:
-        self.kernel = kernel
+        self.team = Team(kernel)
         self.console = Console()
-        kernel.events.observer = self.tracer = Tracer(kernel, self.console, self._obey)
+        kernel.events.observer = self.tracer = Tracer(self.team, self.console, self._obey)
         self.execute = execute
         # What the `run` command calls. A tool that has a world to move puts its own here.
-        self.runner: Callable[[int, int], str] = kernel.run
+        self.runner: Callable[[int, int], str] = lambda *length: self.engine.run(*length)
         self.aliases = built_in_aliases()
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
@@ -47,6 +48,16 @@ class Session:
         self.is_in_firing = False
         # How many commands are under way, one inside another.
         self.depth = 0
+
+    @property
+    def kernel(self) -> Kernel:
+        """In a team, that of the thread to look at. Rules and settings are the same in all."""
+        return self.team.shown().kernel
+
+    @property
+    def engine(self) -> Kernel | Team:
+        """What runs and steps."""
+        return self.team if self.team.is_on() else self.team.root
 
     def prepare(self, default_trace_level: int) -> None:
         """Before a run: refuse an agent that would not do what its files say."""

@@ -19,6 +19,7 @@ from soarlike.commands import (
     productions,
     running,
     saving,
+    teamwork,
     tracing,
 )
 from soarlike.commands.family import Family
@@ -113,6 +114,8 @@ AGENT_COMMANDS: dict[str, Command] = {
     "reward-kinds": declaring.reward_kinds,
     "maxq": declaring.maxq,
     "initial-value": declaring.initial_value,
+    "team": teamwork.team,
+    "thread": teamwork.thread,
     "world": declaring.world,
     "pddl": planning.pddl,
     "smem": memories.smem,
@@ -149,6 +152,7 @@ SETTINGS: dict[Command, Callable[[Session], Settings]] = {
     chunking.chunk: lambda session: session.kernel.results.settings,
     explaining.explain: lambda session: session.kernel.results.chunker.recording,
     declaring.maxq: lambda session: session.kernel.hierarchy,
+    teamwork.team: lambda session: session.team.settings,
     declaring.goal: lambda session: Task(
         session.kernel.memory.operator, None, session.kernel.hierarchy.schedules
     ),
@@ -170,6 +174,7 @@ NOT_IN_A_FIRING: set[Command] = {
     editing.remove,
     declaring.goal,
     declaring.reward_kinds,
+    teamwork.team,
 }
 
 # These change nothing, whatever their arguments, so a callback in Python may give them.
@@ -182,4 +187,5 @@ ONLY_LOOK: set[Command] = {
     matches.matches,
     productions.firing_counts,
     running.stats,
+    teamwork.thread,
 }

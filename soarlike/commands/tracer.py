@@ -17,6 +17,7 @@ from soarlike.learn.update import Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal, Wme
 from soarlike.memory.preferences import MATCHED, Instantiation, Preference
+from soarlike.teams.team import Team
 
 
 class Topic(NamedTuple):
@@ -59,8 +60,8 @@ class Filter(NamedTuple):
 
 
 class Tracer(Observer):
-    def __init__(self, kernel: Kernel, console: Console, obey: Callable[[list[str]], str]) -> None:
-        self._kernel = kernel
+    def __init__(self, team: Team, console: Console, obey: Callable[[list[str]], str]) -> None:
+        self._team = team
         self._console = console
         self._obey = obey
         self.level = 1
@@ -73,10 +74,14 @@ class Tracer(Observer):
         self.learning = 0
         self.watched: dict[str, None] = {}
         self.filters: list[Filter] = []
-        self.recorder = Recorder(kernel)
+        self.recorder = Recorder(team)
         # The rule whose match was last taken up, and whether it was shown.
         self._in_hand: Production | None = None
         self._is_shown = False
+
+    @property
+    def _kernel(self) -> Kernel:
+        return self._team.shown().kernel
 
     def subscribe(self) -> None:
         """Have the kernel report no more than what is traced."""
@@ -121,7 +126,8 @@ class Tracer(Observer):
 
     def decided(self, number: int, goal: Goal) -> None:
         line = notation.operator_line(goal) if goal.selection else notation.state_line(goal)
-        self._say("decisions", f"{number:6}: {line}")
+        thread = f"  [{self._team.shown().name}]" if self._team.is_on() else ""
+        self._say("decisions", f"{number:6}: {line}{thread}")
 
     def phase_began(self, name: str) -> None:
         self._say("phases", f"--- {'Application' if name == 'apply' else name.title()} Phase ---")

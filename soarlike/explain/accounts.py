@@ -56,6 +56,8 @@ class Account(NamedTuple):
     # How an operator is drawn, in words.
     draw: str
     is_recorded: bool
+    # If it was chosen along with other threads' operators, what takes the place of the draw.
+    joint: tuple[str, ...] = ()
 
     def survivors(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.removal]

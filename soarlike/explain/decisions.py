@@ -86,6 +86,8 @@ def candidate(entry: Entry) -> list[str]:
 
 
 def draw(it: Account, shown: list[Entry]) -> list[str]:
+    if it.joint:
+        return list(it.joint)
     running = it.survivors()
     if it.chosen is not None and all(entry.operator is not it.chosen for entry in running):
         return ["The preferences do not choose it: `select` did, or they have changed since."]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from soarlike.explain import wording
 from soarlike.explain.wording import number
 from soarlike.kernel.cycle import Kernel
-from soarlike.learn.update import EXTERNAL, VALUE, Change, Receipt, Target
+from soarlike.learn.update import EXTERNAL, TEAM, VALUE, Change, Receipt, Target
 from soarlike.match.production import Production
 
 
@@ -91,6 +91,8 @@ def _next_value(target: Target, is_on_policy: bool) -> str:
     operator = "the best operator on offer next (Q-learning)"
     if is_on_policy:
         operator = "the operator selected next (Sarsa)"
+    if target.part == TEAM:
+        return f"The next value is the sum over all the team's threads, each with {operator}."
     if target.is_after_return:
         return f"The goal had returned, so the next value is the whole value of {operator}."
     if target.part == EXTERNAL:

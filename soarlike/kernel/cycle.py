@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from random import Random
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from soarlike.collector import seldom_collecting
-from soarlike.decide.cooling import CUT_OFF, FAILURE, Hierarchy
-from soarlike.decide.exploration import Exploration
-from soarlike.decide.goals import GoalStack
-from soarlike.decide.semantics import NO_IMPASSE
+from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel import signals
+from soarlike.kernel.commons import Commons
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.elaboration import Elaborator
-from soarlike.kernel.events import Events
+from soarlike.kernel.episodes import end_top_run
 from soarlike.kernel.firing import Firer
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.input import Input
@@ -33,7 +30,6 @@ from soarlike.kernel.limits import (
     PHASES,
     PROPOSE,
     WAVES,
-    Limits,
 )
 from soarlike.kernel.output import Output
 from soarlike.kernel.results import Results
@@ -49,28 +45,41 @@ from soarlike.memory.elements import Identifier
 from soarlike.memory.working import WorkingMemory
 
 # A run leaves next to no dead cycles, and a large match can make this many records that soon go.
-_NEW_RECORDS: Final = 1_000_000
+NEW_RECORDS: Final = 1_000_000
 
 
 @final
 class Kernel:
-    def __init__(self, seed: int | None) -> None:
-        self.random: Final = Random(seed)
-        self.events = events = Events()
-        self.limits = limits = Limits()
-        self.exploration = exploration = Exploration(self.random)
-        self.memory = memory = WorkingMemory()
-        self.hierarchy = hierarchy = Hierarchy(exploration.temperature.parameter, memory.symbols)
-        self.learner = learner = Learner(memory.symbols, hierarchy)
+    def __init__(self, seed: int | None, like: Kernel | None = None) -> None:
+        """One that is `like` another is a thread beside it, with the same rules and settings."""
+        self.memory: WorkingMemory = WorkingMemory(None if like is None else like.memory)
+        memory = self.memory
+        self.commons: Final[Commons] = Commons(seed, memory) if like is None else like.commons
+        self.random: Final = self.commons.random
+        self.events = events = self.commons.events
+        self.limits = limits = self.commons.limits
+        self.exploration = exploration = self.commons.exploration
+        self.hierarchy = hierarchy = self.commons.hierarchy
+        self.learner = learner = Learner(memory.symbols, hierarchy, self.commons.rl)
         self.agenda = agenda = Agenda(memory)
-        self.rete = rete = Rete(memory.root, agenda)
-        self.tables = tables = ValueTables(memory.root)
-        self.scene: Final = Scene(memory, events, self.random)
-        self.rules = RuleBase(memory, rete, tables, learner, self.scene.provided)
+        self.rete: Rete = Rete(memory.root, agenda, None if like is None else like.rete.top.node)
+        self.tables: ValueTables = ValueTables(memory.root, None if like is None else like.tables)
+        rete, tables = self.rete, self.tables
+        self.scene: Final[Scene] = Scene(
+            memory, events, self.random, None if like is None else like.scene
+        )
+        if like is None:
+            rules = RuleBase(memory, rete, tables, learner, self.scene.provided)
+        else:
+            rules = like.rules
+            rules.join(rete, tables, learner)
+        self.rules: RuleBase = rules
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
         self.input = Input(memory, io)
-        self.results = results = Results(memory, stack, rete, tables, agenda, self.rules, events)
+        chunker = None if like is None else like.results.chunker
+        self.results: Results = Results(memory, stack, rete, tables, agenda, rules, events, chunker)
+        results = self.results
         firer = Firer(self.scene, self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
@@ -98,9 +107,7 @@ class Kernel:
     def initialize(self) -> None:
         """Empty working memory. The rules, their values and the settings stay."""
         memory = self.memory
-        self.runs.abandon()
-        self.stack.close_top()
-        self.updater.update()
+        self.close()
         memory.restart_numbering()
         self.events.restart()
         self.results.restart()
@@ -114,39 +121,44 @@ class Kernel:
         self.elaborator.paused_after = 0
         self.phase = INPUT
 
+    def close(self) -> None:
+        self.runs.abandon()
+        self.stack.close_top()
+        self.updater.update()
+
     def run(self, count: i64, unit: i64 = DECISIONS) -> str:
         """Run for so many units, or with -1 until stopped. Returns why it stopped early, if it did.
 
         A run by decisions or by cycles goes on to the stop phase. A cycle ends with its output
         phase and, as in Soar, the way to the stop phase counts as one unless the run began there.
         """
-        with seldom_collecting(after=_NEW_RECORDS):
+        with seldom_collecting(after=NEW_RECORDS):
             return self._run(count, unit)
 
     def _run(self, count: i64, unit: i64) -> str:
         events = self.events
-        self._start_run()
+        self.start_run()
         stop, left = self.limits.stop_phase, count
         if unit == CYCLES and count > 0 and self.phase != stop.index:
             left -= 1
         last = DECISION if unit == DECISIONS else OUTPUT
-        while left != 0 and self._may_go_on():
+        while left != 0 and self.may_go_on():
             if unit == DECISIONS or unit == CYCLES:
                 if self.phase == last:
                     left -= 1
-                self._run_phase()
+                self.run_phase()
             else:
                 self._run_unit(unit)
                 left -= 1
         if unit == CYCLES or (unit == DECISIONS and count != 0):
-            while self.phase != stop.index and self._may_go_on():
-                self._run_phase()
-        return "This Agent halted." if events.halted else events.interruption
+            while self.phase != stop.index and self.may_go_on():
+                self.run_phase()
+        return events.why_stopped()
 
-    def _may_go_on(self) -> bool:
+    def may_go_on(self) -> bool:
         return not self.events.halted and not self.events.interruption
 
-    def _start_run(self) -> None:
+    def start_run(self) -> None:
         """As in Soar, an `:interrupt` rule that came to match between runs stops none."""
         self.events.refuse_in_callback("run the agent")
         self.events.interruption = ""
@@ -159,18 +171,18 @@ class Kernel:
         if unit == OUTPUTS:
             additions = self.updater.output.additions
             patience = self.limits.max_nil_output_cycles.value
-            while patience and self._may_go_on():
-                self._run_phase()
+            while patience and self.may_go_on():
+                self.run_phase()
                 if self.phase == INPUT:
                     patience = patience - 1 if self.updater.output.additions == additions else 0
         elif unit == GOALS:
             state = self.stack.bottom.state
-            while state.is_state and self._may_go_on():
-                self._run_phase()
+            while state.is_state and self.may_go_on():
+                self.run_phase()
         else:
             self.elaborator.is_stepping = unit == WAVES
             try:
-                self._run_phase()
+                self.run_phase()
             finally:
                 self.elaborator.is_stepping = False
 
@@ -186,7 +198,7 @@ class Kernel:
         output = self.updater.output
         first = events.decisions
         while not events.halted:
-            self._run_phase()
+            self.run_phase()
             if self.phase == INPUT and (output.new or events.decisions - first >= limit):
                 break
             if self.phase == INPUT and (events.interruption or events.fault is not None):
@@ -203,17 +215,17 @@ class Kernel:
         if not self.events.halted:
             judged = self.runs.top_outcome
             self.show(data, is_partial)
-            self._run_phase()
-            self._run_phase()
+            self.run_phase()
+            self.run_phase()
             if not self.events.halted and self.runs.top_outcome == judged:
-                self._end_top_run(truncated)
+                end_top_run(self.stack, self.updater, self.decider, self.learner, truncated)
         if self.events.halted:
             self.initialize()
         self.phase = INPUT
         self.updater.output.new.clear()
         self.raise_fault()
 
-    def _run_phase(self) -> None:
+    def run_phase(self) -> None:
         events = self.events
         phase = self.phase
         if events.level >= 2 and not self.elaborator.paused_after:
@@ -222,7 +234,7 @@ class Kernel:
             self.results.chunker.begin_phase(phase == APPLY)
             self.elaborator.elaborate(phase == APPLY)
         elif phase == DECISION:
-            self._decide()
+            self.decided(self.decider.decide())
         elif phase == INPUT:
             self.updater.update()
         if not self.elaborator.paused_after:
@@ -240,9 +252,9 @@ class Kernel:
         if events.listener is not None and self.phase != phase:
             events.listener.phase_ended(PHASES[phase])
 
-    def _decide(self) -> None:
+    def decided(self, goal: Goal) -> None:
+        """Count a decision, and show it in working memory."""
         events = self.events
-        goal = self.decider.decide()
         events.decisions += 1
         self.exploration.decay()
         if goal.selection is None and not goal.listing.timetag:  # a new substate
@@ -261,28 +273,17 @@ class Kernel:
 
     def show(self, data: Mapping[str, Any], is_partial: object = False) -> None:
         """End the cycle that is under way, and give the next one its input."""
-        self._start_run()
+        self.start_run()
         while self.phase != INPUT and not self.events.halted:
-            self._run_phase()
-        if self.rules.awaits_status:
-            self.updater.output.complete()
-        self.input.show(data, bool(is_partial))
+            self.run_phase()
+        self.answer(data, bool(is_partial))
         self.learner.steps += 1
 
-    def _end_top_run(self, truncated: bool) -> None:
-        top, learner = self.stack.top, self.learner
-        if truncated and top.child is not None:
-            for goal in self.stack.goals():
-                learner.drop(goal)
-        self.stack.deselect(top)
-        self.updater.update()
-        if truncated and learner.settings.learning.on:
-            outcome = self.decider.candidates(top)
-            offers = outcome.candidates
-            if outcome.impasse == NO_IMPASSE and any(offer.is_learned for offer in offers):
-                self.decider.bootstrap(top, offers, self.decider.choose(top, offers))
-            learner.drop(top)
-        learner.finish(top, CUT_OFF if truncated else FAILURE)
+    def answer(self, data: Mapping[str, Any], is_partial: bool) -> None:
+        """Mark the last commands as carried out, and change the input."""
+        if self.rules.awaits_status:
+            self.updater.output.complete()
+        self.input.show(data, is_partial)
 
     def raise_fault(self) -> None:
         fault, self.events.fault = self.events.fault, None

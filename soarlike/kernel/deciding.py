@@ -24,7 +24,8 @@ from soarlike.kernel.firing import Firer
 from soarlike.kernel.limits import Limits
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
-from soarlike.learn.update import COMPLETION, EXTERNAL, Q_LEARNING, VALUE, Prospect, part_of
+from soarlike.learn.parts import by_part, prospect_of
+from soarlike.learn.update import Q_LEARNING, Prospect
 from soarlike.match.production import Production
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal
@@ -63,36 +64,48 @@ class Decider:
         """
         if self.forced is not None and (obeying := self._obey()) is not None:
             return obeying
+        goal, outcome = self.next_decision()
+        if outcome.impasse != NO_IMPASSE:
+            return self._impasse(goal, outcome.impasse, outcome.candidates)
+        self.commit(goal, outcome.candidates, self.choose(goal, outcome.candidates))
+        return goal
+
+    def next_decision(self) -> tuple[Goal, Outcome]:
+        """The first step, for the goal that is to decide. Impasses above it are kept up to date."""
         goal = self._stack.top
         while True:
             child = goal.child
             if _is_open(goal):
                 outcome = self.candidates(goal)
-                if outcome.impasse == NO_IMPASSE:
-                    self.commit(goal, outcome.candidates, self.choose(goal, outcome.candidates))
-                    return goal
-                if child is None or child.impasse != outcome.impasse:
-                    return self._impasse(goal, outcome.impasse, outcome.candidates)
+                if _is_news(goal, outcome) or child is None:
+                    return goal, outcome
                 self._stack.list_items(child, outcome.candidates)
             if child is None:
-                return self._impasse(goal, OPERATOR_NO_CHANGE, [])
+                return goal, Outcome(OPERATOR_NO_CHANGE, [], False)
             goal = child
+
+    def upcoming(self) -> tuple[Goal, Outcome]:
+        """Like `next_decision`, but it leaves no mark, and the values may be incomplete."""
+        goal: Goal | None = self._stack.top
+        while goal is not None:
+            if _is_open(goal):
+                outcome = resolve(goal.proposals, goal.listing, self._tables)
+                if _is_news(goal, outcome):
+                    return goal, outcome
+            goal = goal.child
+        return self._stack.bottom, Outcome(OPERATOR_NO_CHANGE, [], False)
 
     def predict(self) -> Outcome:
         """What a decision would come to now. With no impasse, it has only the chosen candidate."""
         for goal in self._stack.goals():
             if (forced := self._forced_in(goal)) is not None:
                 return Outcome(NO_IMPASSE, [forced], False)
-        for goal in self._stack.goals():
-            if _is_open(goal):
-                outcome = self.preview(goal)
-                if outcome.impasse == NO_IMPASSE:
-                    temperature = self.temperature_now(goal, outcome.candidates)
-                    chosen = self._exploration.foresee(outcome.candidates, temperature)
-                    return Outcome(NO_IMPASSE, [chosen], False)
-                if goal.child is None or goal.child.impasse != outcome.impasse:
-                    return outcome
-        return Outcome(OPERATOR_NO_CHANGE, [], False)
+        goal, outcome = self.upcoming()
+        if outcome.impasse != NO_IMPASSE:
+            return outcome
+        candidates = self.preview(goal).candidates
+        chosen = self._exploration.foresee(candidates, self.temperature_now(goal, candidates))
+        return Outcome(NO_IMPASSE, [chosen], False)
 
     def preview(self, goal: Goal, trail: Trail | None = None) -> Outcome:
         """Like `candidates`, but it leaves no mark on the run."""
@@ -172,22 +185,22 @@ class Decider:
 
     def commit(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         """The second step: learn from what is on offer, and select."""
-        if self._events.listener is not None:
-            self._events.listener.deciding(goal, NO_IMPASSE, candidates, chosen)
-        if self._events.recorder is not None:
-            self._events.recorder(goal, NO_IMPASSE, chosen)
+        self._events.deciding(goal, NO_IMPASSE, candidates, chosen)
         learning = self._learner.settings.learning.on
         if learning:
             self.bootstrap(goal, candidates, chosen)
+        self.select(goal, candidates, chosen)
+        if learning:
+            self._learner.chose(goal, self.rules_for(chosen))
+        else:
+            self._learner.drop(goal)
+
+    def select(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         self._stack.pop_below(goal)
         self._stack.select(goal, chosen, candidates)
         if chosen.is_learned and len(candidates) > 1:
             self._firer.note_values(goal, chosen)
         goal.value = self._exploration.value(chosen)
-        if learning:
-            self._learner.chose(goal, self.rules_for(chosen))
-        else:
-            self._learner.drop(goal)
 
     def bootstrap(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> None:
         exploration, learner = self._exploration, self._learner
@@ -196,11 +209,9 @@ class Decider:
             target = exploration.best(candidates)
         learner.collect()
         prospect = self._prospect(target)
-        if learner.externals.in_use and not prospect.is_whole:
-            if goal.parent is None and target.is_learned:  # nothing lies outside the top goal
-                prospect.is_whole = True
-            elif chosen is not target:  # among operators that have the part, none counts as 0
-                prospect.is_whole = self._prospect(chosen).is_whole
+        if learner.externals.in_use and not prospect.is_whole and chosen is not target:
+            # Among operators that have the external part, none counts as 0.
+            prospect.is_whole = self._prospect(chosen).is_whole
         learner.bootstrap(goal, prospect, target.is_learned)
         if exploration.value(chosen) != exploration.value(target):
             learner.cut_traces(goal)
@@ -264,10 +275,7 @@ class Decider:
         return outcome
 
     def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:
-        if self._events.listener is not None:
-            self._events.listener.deciding(goal, impasse, candidates, None)
-        if self._events.recorder is not None:
-            self._events.recorder(goal, impasse, None)
+        self._events.deciding(goal, impasse, candidates, None)
         if goal.child is not None:
             self._stack.pop_below(goal)
             self._updater.update()
@@ -290,25 +298,14 @@ class Decider:
         return values
 
     def _prospect(self, proposal: Proposal) -> Prospect:
-        prospect = Prospect(self._exploration.value(proposal), 0.0, 0.0)
+        value = self._exploration.value(proposal)
         if self._hierarchy.in_use or self._learner.externals.in_use:
-            for rule in self.rules_for(proposal):
-                prospect.internal_reward += rule.internal_reward
-                prospect.success += rule.success
-                if rule.plan.is_external:
-                    prospect.external += rule.value()
-                    prospect.is_whole = True
-            prospect.reward -= prospect.internal_reward + prospect.external
-        return prospect
+            return prospect_of(value, self.rules_for(proposal))
+        return Prospect(value, 0.0, 0.0)
 
     def parts(self, proposal: Proposal) -> dict[str, float]:
         """What the RL rules of each part that it has add to a proposal's value."""
-        rules = self.rules_for(proposal)
-        return {
-            part: sum([it.value() for it in rules if part_of(it) == part], 0.0)
-            for part in (VALUE, COMPLETION, EXTERNAL)
-            if any(part_of(it) == part for it in rules)
-        }
+        return by_part(self.rules_for(proposal))
 
     def rules_for(self, chosen: Proposal) -> list[Production]:
         rules: list[Production] = []
@@ -323,6 +320,12 @@ class Decider:
                 rules.append(maker.production)
             preference = preference.next
         return rules
+
+
+def _is_news(goal: Goal, outcome: Outcome) -> bool:
+    """Whether an outcome is anything but the impasse that a goal has already."""
+    child = goal.child
+    return outcome.impasse == NO_IMPASSE or child is None or child.impasse != outcome.impasse
 
 
 def _is_open(goal: Goal) -> bool:

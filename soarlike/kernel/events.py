@@ -119,6 +119,14 @@ class Events:
         self.additions: i64 = 0
         self.removals: i64 = 0
 
+    def deciding(
+        self, goal: Goal, impasse: i64, candidates: list[Proposal], chosen: Proposal | None
+    ) -> None:
+        if self.listener is not None:
+            self.listener.deciding(goal, impasse, candidates, chosen)
+        if self.recorder is not None:
+            self.recorder(goal, impasse, chosen)
+
     def report(self, fault: RunError) -> None:
         self.fault = self.fault or fault
         self.observer.warned(f"error: {fault}")
@@ -132,6 +140,9 @@ class Events:
         failure, self.failure = self.failure, None
         if failure is not None:
             raise failure
+
+    def why_stopped(self) -> str:
+        return "This Agent halted." if self.halted else self.interruption
 
     def restart(self) -> None:
         self.halted = False

@@ -53,9 +53,12 @@ class RuleBase:
         self.awaits_status = False
         self._complete: Final = memory.symbols.string("complete")
         self._symbols: Final = memory.symbols
-        self._rete: Final = rete
-        self._tables: Final = tables
-        self._learner: Final = learner
+        # Whether a `:team` rule has been loaded.
+        self.has_team_rules = False
+        # One of each for every thread that runs these rules. The first is the agent's own.
+        self._retes: Final = [rete]
+        self._tables: Final = [tables]
+        self._learners: Final = [learner]
         self._provided: Final = provided
         self._plans: Final[dict[Shape, Plan]] = {}
         # For each template, the constants that it has already been matched with.
@@ -64,13 +67,30 @@ class RuleBase:
         self._made_by_templates = 0
         self._added = 0
 
+    def join(self, rete: Rete, tables: ValueTables, learner: Learner) -> None:
+        learner.externals.in_use = self._learners[0].externals.in_use
+        self._retes.append(rete)
+        self._tables.append(tables)
+        self._learners.append(learner)
+
+    def leave(self, rete: Rete) -> None:
+        number = self._retes.index(rete)
+        del self._retes[number], self._tables[number], self._learners[number]
+
+    def _share_tables(self) -> None:
+        for number in range(1, len(self._tables)):
+            self._tables[number].follow(self._tables[0])
+
     def add(self, definition: Definition) -> Production | None:
         """Add a rule in place of any of its name. If it duplicates another, return that."""
         production = self.production(definition)
         if definition.name in self.by_name:
             self.remove(self.by_name[definition.name])
-        plan = production.plan
-        twin = self._tables.add(production) if plan.is_tabled else add_rule(self._rete, production)
+        if production.plan.is_tabled:
+            twin = self._tables[0].add(production)
+            self._share_tables()
+        else:
+            twin = add_rule(self._retes, production)
         if twin is None:
             self.by_name[definition.name] = production
         return twin
@@ -93,17 +113,21 @@ class RuleBase:
             make_room(7 * len(list(elements(shape.rule.conditions))))
             self.awaits_status |= _tests_status(shape.rule)
             plan = self._plans[shape] = self.planner.plan(shape)
-            self._learner.externals.in_use |= plan.is_external
+            self.has_team_rules |= plan.is_team
+            for learner in self._learners:
+                learner.externals.in_use |= plan.is_external
         return plan
 
     def remove(self, production: Production) -> None:
         del self.by_name[production.name]
         if production.plan.is_tabled:
-            self._tables.remove(production)
+            self._tables[0].remove(production)
+            self._share_tables()
         else:
-            remove_rule(self._rete, production)
+            remove_rule(self._retes, production)
         if production.plan.is_rl or production.plan.is_template:
-            self._learner.forget(production)
+            for learner in self._learners:
+                learner.forget(production)
             self._met.clear()
             self._moulds.clear()
 

@@ -14,7 +14,8 @@ from statistics import fmean
 from typing import Any
 
 from soarlike.agent import Agent
-from soarlike.lab.link import Episode, Link, World, offered
+from soarlike.lab.link import Episode, World, offered
+from soarlike.lab.teams import link_for
 
 # A greedy policy can loop. No start of the taxi needs a quarter of this.
 EVALUATION_STEPS = 100
@@ -37,7 +38,7 @@ class Examiner:
     ) -> None:
         self._agent = agent
         self._world = world
-        self._link = Link(agent, world, masks)
+        self._link = link_for(agent, world, masks)
         self._seed = seed
         self._max_steps = max_steps
         starts = offered(world, "starts")

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from soarlike.agent import Agent, Choice
+from soarlike.agent import Agent
 from soarlike.errors import CommandError, InputError, RunError, did_you_mean
 from soarlike.lab.actions import MASK, Actions
 from soarlike.lab.observations import (
@@ -18,7 +18,9 @@ from soarlike.lab.observations import (
     observation_reader,
     read_reward,
 )
-from soarlike.worlds import BUNDLED
+from soarlike.lab.parallel import Parallel, make_registered, registered
+from soarlike.views.inspector import Choice
+from soarlike.worlds import BUNDLED, peasants
 from soarlike.worlds.coding import TileSpace
 
 World = gymnasium.Env[Any, Any]
@@ -34,8 +36,12 @@ def make_world(name: str) -> World:
     """A bundled or registered world. The name may come from a file, so it imports no module."""
     if name in BUNDLED:
         return BUNDLED[name]()
+    if name in peasants.NAMED:
+        return Parallel(peasants.NAMED[name]())
     if name not in gymnasium.registry:
-        hint = did_you_mean(name, [*BUNDLED, *gymnasium.registry])
+        if name in registered():
+            return make_registered(registered()[name])
+        hint = did_you_mean(name, [*BUNDLED, *peasants.NAMED, *registered(), *gymnasium.registry])
         raise CommandError(f"there is no world called {name}", hint=hint)
     try:
         return gymnasium.make(gymnasium.registry[name])
@@ -77,7 +83,7 @@ class Link:
         self._actions = actions_of(world)
         space = world.observation_space
         self._read = observation_reader(space)
-        wants_features = isinstance(space, TileSpace) or _mentions(agent, "feature")
+        wants_features = isinstance(space, TileSpace) or mentions(agent, "feature")
         self._features = feature_reader(space) if wants_features else None
         self._labels = labels_by_value(space, offered(world, "observation_labels") or {})
         self._mask = _mask_finder(world) if masks else lambda _, __: None
@@ -115,7 +121,7 @@ class Link:
     def begin(self, start: object = None) -> dict[str, Any]:
         """Reset the world, and return the first input."""
         agent = self._agent
-        if agent.choices:
+        if self._is_under_way():
             # An episode was broken off. Its last action must not learn from this one's start.
             with agent.greedy():
                 agent.end_episode({}, truncated=True)
@@ -126,6 +132,9 @@ class Link:
             raise _misfit("reset", "observation, info", answer)
         observation, info = answer
         return self.hear(agent.steps, (observation, 0, False, False, info))[0]
+
+    def _is_under_way(self) -> bool:
+        return bool(self._agent.choices)
 
     def end(self, inputs: dict[str, Any], terminated: bool) -> None:
         if terminated:
@@ -159,6 +168,10 @@ class Link:
             raise RunError("the world's mask allows no action, though its episode is not over")
         return self.action_for(self._agent.step(inputs), legal)
 
+    def act(self, commands: dict[str, Any], inputs: dict[str, Any]) -> tuple[object, Any]:
+        """Like `action_for`, given the whole input that the commands answer."""
+        return self.action_for(commands, inputs["legal"])
+
     def action_for(self, commands: dict[str, Any], legal: tuple[Any, ...]) -> tuple[object, Any]:
         """The name of the agent's action, and the action as the world takes it."""
         try:
@@ -177,7 +190,7 @@ def _misfit(method: str, parts: str, answer: object) -> InputError:
     return InputError(f"the world's {method} returned {answer!r:.200}", hint=hint)
 
 
-def _mentions(agent: Agent, word: str) -> bool:
+def mentions(agent: Agent, word: str) -> bool:
     return agent._kernel.memory.symbols.has_string(word)
 
 

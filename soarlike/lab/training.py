@@ -17,6 +17,8 @@ from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
 from soarlike.lab.interrupts import deferring_ctrl_c
 from soarlike.lab.link import Link, World, make_world
+from soarlike.lab.parallel import as_world
+from soarlike.lab.teams import link_for
 
 Progress = Callable[[History], object]
 
@@ -32,7 +34,8 @@ def train(
 ) -> History:
     """Turn learning on and play so many episodes, calling `progress` with the history after each.
 
-    `env` is a Gymnasium environment with discrete actions, or the name of one. An episode is cut
+    `env` is a Gymnasium environment with discrete actions, or the name of one. For a team it is a
+    PettingZoo parallel environment, whose agents' rewards add up to the return. An episode is cut
     short after `max_steps`: by default the world's own time limit, or 1,000 if it has none.
     With `masks` false, the world's action masks are ignored. Ctrl-C lets the episode end first.
     """
@@ -44,7 +47,7 @@ def train(
                 progress(history)
             heed_ctrl_c()
 
-        link = Link(agent, world, masks)
+        link = link_for(agent, world, masks)
         agent.configure("learning", True)
         return _play(agent, link, episodes, after_episode, max_steps)
 
@@ -72,7 +75,7 @@ def evaluate(
     with _opened(env) as world, aside(agent):
         if seed is not None:
             agent.random.seed(_count("seed", seed, 0))
-        return _play(agent, Link(agent, world, masks), episodes, progress, max_steps)
+        return _play(agent, link_for(agent, world, masks), episodes, progress, max_steps)
 
 
 def practise(
@@ -83,7 +86,7 @@ def practise(
     max_steps: int | None = None,
 ) -> History:
     """Play so many episodes with the agent's settings as they are."""
-    return _play(agent, Link(agent, world), episodes, progress, max_steps)
+    return _play(agent, link_for(agent, world), episodes, progress, max_steps)
 
 
 def _play(
@@ -112,7 +115,7 @@ def _opened(env: World | str) -> Iterator[World]:
         with make_world(env) as world:
             yield world
     else:
-        yield env
+        yield as_world(env)
 
 
 def _check(agent: object, episodes: object, max_steps: object) -> None:

@@ -8,11 +8,12 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import BY_STEPS, CUT_OFF, FAILURE, SUCCESS, Hierarchy
 from soarlike.decide.goals import Goal, GoalListener
+from soarlike.learn.chain import Chain
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import RETURNED, Externals
 from soarlike.learn.rewards import Rewards
 from soarlike.learn.routing import Router
-from soarlike.learn.update import Group, Prospect, Receipt, RlSettings
+from soarlike.learn.update import TEAM, Group, Prospect, Receipt, RlSettings
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 from soarlike.memory.symbols import SymbolTable
@@ -20,15 +21,21 @@ from soarlike.memory.symbols import SymbolTable
 
 @final
 class Learner(GoalListener):
-    def __init__(self, symbols: SymbolTable, hierarchy: Hierarchy) -> None:
-        self.settings = RlSettings()
+    def __init__(self, symbols: SymbolTable, hierarchy: Hierarchy, settings: RlSettings) -> None:
+        self.settings = settings
         # The number of inputs that the world has given.
         self.steps: i64 = 0
         self._hierarchy = hierarchy
         self.experiences: list[Experience] = []
         self.externals = Externals(self.settings, hierarchy)
-        rewards = Rewards(symbols, hierarchy)
+        self._rewards = rewards = Rewards(symbols, hierarchy)
         self.router = Router(self.settings, hierarchy, rewards, self.experiences, self.externals)
+        # For a thread of a team: its plain learner, and the rules by which its last choice is a
+        # part of the team's. Its rewards go to the chain `payee` too, and have up to `paid_to`.
+        self.chain = Chain(settings)
+        self.standing = Group(TEAM)
+        self.payee: Chain | None = None
+        self.paid_to: i64 = 0
         self._outcome = symbols.string("outcome")
         self.success = symbols.string("success")
         self.failure = symbols.string("failure")
@@ -37,7 +44,10 @@ class Learner(GoalListener):
         if goal.parent is None:
             self.experiences.clear()
             self.externals.waiting.clear()
-            self.router.routed_to = 0
+            self.router.routed_to = self.paid_to = 0
+            self.chain.group.goal = goal
+            self.chain.drop()
+            self.standing.drop()
         self.experiences.append(Experience(goal))
 
     def closing(self, goal: Goal) -> None:
@@ -54,7 +64,7 @@ class Learner(GoalListener):
 
     def groups(self) -> list[Group]:
         own = [it for each in self.experiences for it in (each.value, each.completion)]
-        return own + [it.group for it in self.externals.waiting]
+        return [*own, self.chain.group, self.standing] + [it.group for it in self.externals.waiting]
 
     def forget(self, rule: Production) -> None:
         for group in self.groups():
@@ -84,7 +94,20 @@ class Learner(GoalListener):
 
     def route(self, timetag: i64) -> Wme | None:
         """Hand out the new rewards that have a kind. Returns a `^kind` that is unknown, if any."""
+        if self.payee is not None:
+            self.pay(timetag, 0)
         return self.router.route(timetag, self.steps)
+
+    def pay(self, timetag: i64, standing: i64) -> None:
+        """Give the payee the new rewards, and the plain ones up to the timetag `standing` again."""
+        since, self.paid_to = self.paid_to, timetag
+        if self.payee is not None and self.payee.group.rules:
+            values: list[Wme] = []
+            for experience in self.experiences:
+                self._rewards.fresh(experience.goal, since, standing, values)
+                for value in values:
+                    self.payee.receive(value, experience.goal, self.steps)
+                values.clear()
 
     def _discount(self, experience: Experience) -> float:
         """The discount on the value that follows a choice."""
@@ -99,7 +122,8 @@ class Learner(GoalListener):
             self._update(experience, prospect)
         if is_learned and goal.level > 1 and not experience.has_chosen:
             self._pass_up(experience, prospect.reward)
-        if prospect.is_whole:
+        # Nothing lies outside the top goal.
+        if self.externals.in_use and (prospect.is_whole or (is_learned and goal.level == 1)):
             error = self.externals.bootstrap(goal, prospect, self.steps)
             if error is not None:
                 experience.add_error(error)

@@ -51,6 +51,24 @@ class Rewards:
                         found.append((goal, kind, amount))
             link = link.next
 
+    def fresh(self, goal: Goal, since: i64, standing: i64, values: list[Wme]) -> None:
+        """Add to `values` those that have appeared since a timetag, but for internal ones.
+
+        Plain ones up to the timetag `standing` count again.
+        """
+        link = goal.reward_link.first_element(self._reward)
+        while link is not None:
+            reward = link.value
+            if link.timetag and isinstance(reward, Identifier):
+                kind = self._kind_of(reward)
+                value = reward.first_element(self._value)
+                while value is not None and (kind is None or kind.value is not self.internal):
+                    age = max(link.timetag, value.timetag)
+                    if value.timetag and (age > since or (kind is None and age <= standing)):
+                        values.append(value)
+                    value = value.next
+            link = link.next
+
     def is_for(self, goal: Goal, kind: Symbol, origin: Goal) -> bool:
         hierarchy = self._hierarchy
         if kind is self.internal:
@@ -77,3 +95,9 @@ class Rewards:
                     values.append(value)
             value = value.next
         return total
+
+
+def maker_of(wme: Wme) -> str:
+    made = None if wme.source is None else wme.source.instantiation
+    rule = None if made is None else made.production or made.summarizes
+    return "the input or a command" if rule is None else rule.name

@@ -10,7 +10,7 @@ from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import Goal
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import External, Externals
-from soarlike.learn.rewards import Rewards
+from soarlike.learn.rewards import Rewards, maker_of
 from soarlike.learn.update import Group, Receipt, RlSettings, Routing
 from soarlike.memory.elements import Wme
 
@@ -101,7 +101,7 @@ class Router:
     def _note(self, group: Group, label: Wme, origin: Goal, amount: float, discount: float) -> None:
         if self._settings.record.listeners:
             kind = label.value.text()
-            group.note(Receipt(amount, discount, kind, _maker(label), origin.state.text()))
+            group.note(Receipt(amount, discount, kind, maker_of(label), origin.state.text()))
 
     def collect(self, experience: Experience, step: i64) -> None:
         """Read a goal's plain rewards."""
@@ -119,12 +119,6 @@ class Router:
                 discount = experience.discount(self._settings, self._hierarchy, step, 0)
                 state = goal.state.text()
                 for it in values:
-                    group.note(Receipt(it.value.number, discount, "", _maker(it), state))
+                    group.note(Receipt(it.value.number, discount, "", maker_of(it), state))
             if goal.child is not None and self._settings.hrl_discount.on:
                 experience.below += 1
-
-
-def _maker(wme: Wme) -> str:
-    made = None if wme.source is None else wme.source.instantiation
-    rule = None if made is None else made.production or made.summarizes
-    return "the input or a command" if rule is None else rule.name

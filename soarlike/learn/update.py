@@ -21,9 +21,13 @@ Q_LEARNING: Final = 1
 VALUE: Final = "value"
 COMPLETION: Final = "completion"
 EXTERNAL: Final = "external"
+# What a team's root thread earns.
+TEAM: Final = "team"
 
 
 def part_of(rule: Production) -> str:
+    if rule.plan.is_team:
+        return TEAM
     return VALUE if rule.plan.is_value else EXTERNAL if rule.plan.is_external else COMPLETION
 
 

@@ -10,27 +10,32 @@ from soarlike.match.tokens import Gate, Token
 from soarlike.memory.preferences import Instantiation
 
 
-def add_rule(rete: Rete, production: Production) -> Production | None:
-    """Add a rule and find its matches. If it has a twin, return that and change nothing."""
-    nodes = trail(rete.top.node, production)
+def add_rule(retes: list[Rete], production: Production) -> Production | None:
+    """Add a rule and find its matches. If it has a twin, return that and change nothing.
+
+    The retes have one network, and each has its own tokens in it.
+    """
+    nodes = trail(retes[0].top.node, production)
     steps = production.plan.steps
     if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
         return twin
-    tokens = _tokens_at(rete, nodes)
+    tokens = [_tokens_at(rete, nodes) for rete in retes]
     node = nodes[-1]
     for index in range(len(nodes) - 1, len(steps)):
-        node = _grow(rete, node, tokens, production, index)
-        tokens = _children_at(tokens, node)
+        node = _grow(retes, node, tokens, production, index)
     production.enter(node)
-    for token in tokens:
-        rete.agenda.match(production, token)
-    if nodes[-1].has_passed_over:
-        _fill(rete, nodes, production)
+    for number, rete in enumerate(retes):
+        for token in tokens[number]:
+            rete.agenda.match(production, token)
+        if nodes[-1].has_passed_over:
+            _fill(rete, nodes, production)
     return None
 
 
-def _grow(rete: Rete, node: Node, tokens: list[Token], production: Production, index: int) -> Node:
-    """Hang an empty node under this one, and extend its tokens to there."""
+def _grow(
+    retes: list[Rete], node: Node, tokens: list[list[Token]], production: Production, index: int
+) -> Node:
+    """Hang an empty node under this one, and put each rete's tokens there in place of these."""
     step, constant = production.plan.steps[index], production.constant_at(index)
     child, branch = Node(), Join(step)
     branch.connect(constant, child)
@@ -40,29 +45,37 @@ def _grow(rete: Rete, node: Node, tokens: list[Token], production: Production, i
         unwatched = node.add(branch)
     else:
         shared.connect(constant, child)
-    for token in tokens:
-        if unwatched is not None:
-            rete.start(token, unwatched)
-        elif (subject := rete.subject(token, step)) is not None:
-            rete.scan(token, branch, subject)
+    for number, rete in enumerate(retes):
+        for token in tokens[number]:
+            if unwatched is not None:
+                rete.start(token, unwatched)
+            elif (subject := rete.subject(token, step)) is not None:
+                rete.scan(token, branch, subject)
+        tokens[number] = _children_at(tokens[number], child)
     return child
 
 
-def remove_rule(rete: Rete, production: Production) -> None:
-    nodes = trail(rete.top.node, production)
-    for token in _tokens_at(rete, nodes):
-        match, token.first_match = token.first_match, None
-        while match is not None:
-            following = match.next_match
-            if match.production is production:
-                rete.agenda.unmatch(match, False)
-            else:
-                match.next_match, token.first_match = token.first_match, match
-            match = following
+def remove_rule(retes: list[Rete], production: Production) -> None:
+    nodes = trail(retes[0].top.node, production)
+    for rete in retes:
+        for token in _tokens_at(rete, nodes):
+            _unmatch(rete, token, production)
     kept = prune(nodes, production)
     if kept < len(nodes):
-        for token in _tokens_at(rete, nodes[:kept]):
-            _cut_off(rete, token, nodes[kept])
+        for rete in retes:
+            for token in _tokens_at(rete, nodes[:kept]):
+                _cut_off(rete, token, nodes[kept])
+
+
+def _unmatch(rete: Rete, token: Token, production: Production) -> None:
+    match, token.first_match = token.first_match, None
+    while match is not None:
+        following = match.next_match
+        if match.production is production:
+            rete.agenda.unmatch(match, False)
+        else:
+            match.next_match, token.first_match = token.first_match, match
+        match = following
 
 
 def _cut_off(rete: Rete, token: Token, gone: Node) -> None:

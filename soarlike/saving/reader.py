@@ -20,7 +20,9 @@ from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
 from soarlike.saving import container, matches, schema
 from soarlike.settings import Real
+from soarlike.teams.threads import Thread
 
+_Tables = dict[str, list[Any]]
 _SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
@@ -30,48 +32,61 @@ def restore(session: Session, data: bytes, name: str) -> None:
     """Fill a new session from the bytes of the file with this name."""
     document = container.unpack(data, name)
     try:
-        _Reader(session, document).read()
+        _Reader(session.team.roster.root, document, {"syntax": []}).read(session)
     except Exception as error:  # its checksum is right, but soarlike did not write it
         raise container.damaged(name) from error
 
 
 class _Reader:
-    def __init__(self, session: Session, document: dict[str, Any]) -> None:
-        self._session = session
-        self._kernel = session.kernel
-        self._memory = session.kernel.memory
-        self._document = document
-        self._tables: dict[str, list[Any]] = {"syntax": []}
+    """Reads one thread. The root's reader also reads all that the threads have in common."""
 
-    def read(self) -> None:
+    def __init__(self, thread: Thread, document: dict[str, Any], tables: _Tables) -> None:
+        self._thread = thread
+        self._kernel = thread.kernel
+        self._memory = thread.kernel.memory
+        self._document = document
+        self._tables = dict(tables)
+        self._kernel.close()
+
+    def read(self, session: Session) -> None:
         kernel, document, tables = self._kernel, self._document, self._tables
-        kernel.stack.close_top()
-        kernel.updater.update()
         for name, *arguments in document["syntax"]:
             tables["syntax"].append(_SYNTAX[name](*map(self._value, arguments)))
         tables["source"] = [Source(*it) for it in document["source"]]
-        self._read_settings()
+        self._read_settings(session)
         self._read_memory()
         self._read_rules()
+        self._read_run()
+        roster = session.team.roster
+        for entry in document["threads"]:
+            reader = _Reader(roster.add(entry["name"]), entry, tables)
+            reader._read_memory()
+            reader._read_run()
+        roster.current = roster.by_name[document["current"]]
+        for name, part in schema.common_parts(session):
+            self._fill(part, document["parts"][name])
+        for serial, count in zip(self._memory.serials, document["serials"], strict=True):
+            serial.count = count
+        kernel.random.setstate(self._value(document["random"]))
+        kernel.rules.planner.multi_valued = {
+            name for name, count in session.multi_valued.items() if count > 1
+        }
+        session.tracer.topics = set(document["topics"])
+
+    def _read_run(self) -> None:
+        kernel, document = self._kernel, self._document
         self._read_matches()
         for table in ("identifier", "element", "preference", "instantiation"):
-            for thing, entry in zip(tables[table], document[table], strict=True):
+            for thing, entry in zip(self._tables[table], document[table], strict=True):
                 self._fill(thing, entry["has"])
         self._read_goals()
-        for name, part in schema.parts(self._session):
+        for name, part in schema.own_parts(self._thread):
             self._fill(part, document["parts"][name])
         for goal in kernel.stack.goals():
             goal.proposals = goal.state.slot(self._memory.proposal_key)
             if goal.tables_seen >= 0:  # so that the tables hear of what they read
                 kernel.tables.look_up(goal.listing, goal.proposals)
-        for serial, count in zip(self._memory.serials, document["serials"], strict=True):
-            serial.count = count
-        kernel.random.setstate(self._value(document["random"]))
         kernel.updater.censuses = len(self._memory.census)
-        kernel.rules.planner.multi_valued = {
-            name for name, count in self._session.multi_valued.items() if count > 1
-        }
-        self._session.tracer.topics = set(document["topics"])
 
     def _value(self, it: Any) -> Any:
         if isinstance(it, list):
@@ -111,13 +126,13 @@ class _Reader:
     def _place(self, it: list[int] | None) -> Place | None:
         return None if it is None else Place(self._tables["source"][it[0]], it[1], it[2])
 
-    def _read_settings(self) -> None:
+    def _read_settings(self, session: Session) -> None:
         hierarchy = self._kernel.hierarchy
         for name in self._document["schedules"]:
             hierarchy.add_schedule(name, partial(_missing_schedule, name))
         for name in map(self._memory.symbols.constant, self._document["tasks"]):
             hierarchy.tasks[name] = Task(name, None, hierarchy.schedules)
-        for name, group in schema.settings(self._session).items():
+        for name, group in schema.settings(session).items():
             for key, text in self._document["settings"][name].items():
                 setting = group.by_name[key]
                 if isinstance(setting, Real):  # a schedule can take it where no command may

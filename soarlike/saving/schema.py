@@ -26,6 +26,7 @@ from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
 from soarlike.language import rules
 from soarlike.learn import update
+from soarlike.learn.chain import Chain
 from soarlike.learn.chunking import records
 from soarlike.learn.chunking.basis import Basis
 from soarlike.learn.chunking.settings import ChunkSettings
@@ -38,6 +39,10 @@ from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
 from soarlike.memory.preferences import Instantiation, Preference, Selection
 from soarlike.memory.working import WorkingMemory
 from soarlike.settings import Settings
+from soarlike.teams.coordinator import Coordinator
+from soarlike.teams.effectors import Effectors
+from soarlike.teams.scheduler import Scheduler
+from soarlike.teams.threads import ROOT, Roster, Thread
 
 # The parts of rules, each with the arguments that make it.
 SYNTAX: dict[type, str] = {
@@ -90,14 +95,15 @@ FIELDS: dict[type, str] = {
     "subgoals_settled",
     Externals: "waiting",
     External: "level chosen_at_step gap",
-    update.Group: "names rules reward internal_reward eligibility",
+    update.Group: "part names rules reward internal_reward eligibility",
     update.Record: "last_error last_reward all_reward",
     Kernel: "phase",
     WorkingMemory: "timetags sources_replaced _holds",
     ValueTables: "changes",
-    RuleBase: "awaits_status _made_by_templates",
+    RuleBase: "awaits_status has_team_rules _made_by_templates",
     Hierarchy: "top kinds in_use",
-    Learner: "steps",
+    Learner: "steps paid_to",
+    Chain: "chosen_at_step",
     Router: "routed_to",
     Events: "halted decisions waves firings additions removals",
     Input: "_root",
@@ -110,6 +116,12 @@ FIELDS: dict[type, str] = {
     Decider: "forced",
     Elaborator: "paused_after",
     Runs: "_postponed _top_name top_outcome is_due",
+    Thread: "parent children effectors arguments status priority reward has_news standing "
+    "idle_since decided_at outcome",
+    Roster: "spawned",
+    Scheduler: "cursor phase cycles",
+    Effectors: "seen ended common actions",
+    Coordinator: "edges inexact choices inexact_choices",
     Session: "aliases sources multi_valued world",
     Recorder: "is_asked",
     Tracer: "level is_asked detail learning watched",
@@ -120,33 +132,48 @@ def fields(it: object) -> list[str]:
     return FIELDS.get(type(it), "").split()
 
 
-def parts(session: Session) -> Iterator[tuple[str, object]]:
-    """The parts that an agent has one of, or one for each goal, by their names in the file."""
-    kernel = session.kernel
-    chunker = kernel.results.chunker
+def common_parts(session: Session) -> Iterator[tuple[str, object]]:
+    """The parts that an agent has one of, by their names in the file."""
+    kernel, scheduler = session.team.root, session.team.scheduler
     yield from {
-        "cycle": kernel,
-        "memory": kernel.memory,
-        "tables": kernel.tables,
         "rules": kernel.rules,
-        "learner": kernel.learner,
-        "router": kernel.learner.router,
-        "externals": kernel.learner.externals,
         "updates": kernel.learner.settings.record,
         "counts": kernel.events,
-        "input": kernel.input,
-        "output": kernel.updater.output,
-        "functions": kernel.scene,
-        "chunker": chunker,
-        "updater": kernel.updater,
-        "decider": kernel.decider,
-        "elaborator": kernel.elaborator,
-        "runs": kernel.runs,
+        "roster": scheduler.roster,
+        "scheduler": scheduler,
+        "effectors": scheduler.effectors,
+        "coordinator": scheduler.coordinator,
         "commands": session,
         "trace": session.tracer,
         "why": session.tracer.recorder,
     }.items()
     yield from settings(session).items()
+
+
+def own_parts(thread: Thread) -> Iterator[tuple[str, object]]:
+    """Those that it has one of for each thread, or for each goal."""
+    kernel = thread.kernel
+    yield from {
+        "thread": thread,
+        "cycle": kernel,
+        "memory": kernel.memory,
+        "tables": kernel.tables,
+        "learner": kernel.learner,
+        "router": kernel.learner.router,
+        "externals": kernel.learner.externals,
+        "chain": kernel.learner.chain,
+        "chain group": kernel.learner.chain.group,
+        "standing": kernel.learner.standing,
+        "input": kernel.input,
+        "output": kernel.updater.output,
+        "functions": kernel.scene,
+        "updater": kernel.updater,
+        "decider": kernel.decider,
+        "elaborator": kernel.elaborator,
+        "runs": kernel.runs,
+    }.items()
+    if thread.name == ROOT:  # whose records the other threads share
+        yield "chunker", kernel.results.chunker
     for experience in kernel.learner.experiences:
         name = f"goal {experience.goal.level}"
         yield name, experience.goal
@@ -164,6 +191,7 @@ def settings(session: Session) -> dict[str, Settings]:
         "chunk": kernel.results.settings,
         "explain": kernel.results.chunker.recording,
         "maxq": kernel.hierarchy,
+        "team": session.team.settings,
         "console": session.console.settings,
         "smem": session.smem,
         "epmem": session.epmem,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
 from soarlike.memory.preferences import MATCHED, UNMATCHED, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.saving import matches, schema
+from soarlike.teams.threads import Thread
 
 # Things that others refer to by their number in a table.
 _TABLES: dict[type, str] = {
@@ -31,20 +32,31 @@ _TABLES: dict[type, str] = {
 }
 
 
+# Each thread has its own of these tables.
+_OWN_TABLES = ("identifier", "element", "preference", "instantiation")
+
+
 @seldom_collecting()
 def write(session: Session) -> dict[str, Any]:
-    session.kernel.updater.update()
-    return _Writer(session).document()
+    root, *others = session.team.roster.threads
+    first = _Writer(root)
+    document = first.common(session)
+    own = first.own()
+    document["parts"] |= own.pop("parts")
+    document["threads"] = [_Writer(it, first).own() for it in others]
+    return document | own | first.tables
 
 
 class _Writer:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._kernel = session.kernel
-        self._memory = memory = session.kernel.memory
-        self._tables: dict[str, list[Any]] = {it: [] for it in [*_TABLES.values(), "syntax"]}
-        self._numbers: dict[object, int] = {}
-        self._syntax: dict[int, tuple[object, int]] = {}
+    def __init__(self, thread: Thread, first: _Writer | None = None) -> None:
+        thread.kernel.updater.update()
+        self._thread = thread
+        self._kernel = thread.kernel
+        self._memory = memory = thread.kernel.memory
+        common = first.tables if first else {it: [] for it in [*_TABLES.values(), "syntax"]}
+        self.tables: dict[str, list[Any]] = common | {it: [] for it in _OWN_TABLES}
+        self._numbers: dict[object, int] = first._numbers if first else {}
+        self._syntax: dict[int, tuple[object, int]] = first._syntax if first else {}
         self._unwritten: list[tuple[Any, str, int]] = []
         self._hidden: dict[Symbol, list[Any]] = {
             memory.proposal_key: ["proposal"],
@@ -52,46 +64,52 @@ class _Writer:
             memory.state_key: ["state"],
             **{key: ["census", self._value(it)] for it, key in memory.census.items()},
         }
+        self._number(memory.root)
 
-    def document(self) -> dict[str, Any]:
-        kernel, session = self._kernel, self._session
-        self._number(self._memory.root)
+    def common(self, session: Session) -> dict[str, Any]:
+        kernel = self._kernel
         loaded = [self._number(it) for it in kernel.rules.by_name.values()]
-        fired = [self._number(it) for it in matches.live(kernel) if it.status != MATCHED]
-        retracting = [
-            self._number(it)
-            for goal in kernel.stack.goals()
-            for it in goal.pending.retractions.members
-            if it.status == UNMATCHED
-        ]
-        document = {
+        return {
             "loaded": len(loaded),
-            "fired": fired,
-            "retracting": retracting,
-            "impasses": [goal.impasse for goal in kernel.stack.goals()],
             "tasks": [name.value for name in kernel.hierarchy.tasks],
             "schedules": kernel.hierarchy.schedules[len(SCHEDULES) :],
             "serials": [serial.count for serial in self._memory.serials],
             "random": self._value(kernel.random.getstate()),
             "topics": sorted(session.tracer.topics),
+            "current": session.team.roster.current.name,
             "settings": {
                 name: {key: setting.show() for key, setting in group.by_name.items()}
                 for name, group in schema.settings(session).items()
             },
-            "parts": {name: self._fields(part) for name, part in schema.parts(session)},
+            "parts": {name: self._fields(part) for name, part in schema.common_parts(session)},
+        }
+
+    def own(self) -> dict[str, Any]:
+        kernel = self._kernel
+        document = {
+            "name": self._thread.name,
+            "fired": [self._number(it) for it in matches.live(kernel) if it.status != MATCHED],
+            "retracting": [
+                self._number(it)
+                for goal in kernel.stack.goals()
+                for it in goal.pending.retractions.members
+                if it.status == UNMATCHED
+            ],
+            "impasses": [goal.impasse for goal in kernel.stack.goals()],
+            "parts": {name: self._fields(part) for name, part in schema.own_parts(self._thread)},
         }
         # History can be a long chain, so this is a loop and not a recursion.
         while self._unwritten:
             thing, table, number = self._unwritten.pop()
-            self._tables[table][number] = getattr(self, f"_{table}")(thing)
-        return document | self._tables
+            self.tables[table][number] = getattr(self, f"_{table}")(thing)
+        return document | {it: self.tables[it] for it in _OWN_TABLES}
 
     def _number(self, thing: object) -> int:
         number = self._numbers.get(thing)
         if number is None:
             table = _TABLES[type(thing)]
-            number = self._numbers[thing] = len(self._tables[table])
-            self._tables[table].append(None)
+            number = self._numbers[thing] = len(self.tables[table])
+            self.tables[table].append(None)
             self._unwritten.append((thing, table, number))
         return number
 
@@ -110,7 +128,7 @@ class _Writer:
             return {"key": self._hidden[it]} if it in self._hidden else {"constant": it.value}
         if kind is list:
             return {"list": [self._value(each) for each in it]}
-        if kind is dict:
+        if isinstance(it, Mapping):
             return {"dict": [self._value(item) for item in it.items()]}
         if kind is Place:
             return {"place": [self._number(it.source), it.start, it.end]}
@@ -120,7 +138,11 @@ class _Writer:
             return {"negation": self._value((it.step.negation, matches.bindings(it)))}
         if kind in schema.OWNED:
             return {kind.__name__: [self._arguments(it, schema.OWNED), self._fields(it)]}
-        # Only a key of the input can be anything else: one of NumPy's numbers, say.
+        # Only the input can hold anything else: a set, or one of NumPy's numbers or arrays.
+        if hasattr(it, "tolist"):
+            return self._value(it.tolist())
+        if isinstance(it, set | frozenset | list | tuple):
+            return self._value(sorted(it, key=repr) if isinstance(it, set | frozenset) else [*it])
         return int(it) if it == int(it) else float(it)
 
     def _arguments(self, it: object, known: dict[type, str]) -> list[Any]:
@@ -133,8 +155,8 @@ class _Writer:
         """A part of a rule comes after its own parts."""
         if id(node) not in self._syntax:
             entry = [type(node).__name__, *self._arguments(node, schema.SYNTAX)]
-            self._syntax[id(node)] = node, len(self._tables["syntax"])
-            self._tables["syntax"].append(entry)
+            self._syntax[id(node)] = node, len(self.tables["syntax"])
+            self.tables["syntax"].append(entry)
         return self._syntax[id(node)][1]
 
     def _source(self, it: Source) -> list[Any]:

@@ -6,6 +6,7 @@ from soarlike.views.identifiers import Id
 from soarlike.views.memory import Element, Memory, Node
 from soarlike.views.rows import Rows
 from soarlike.views.rules import RlRule, Rule
+from soarlike.views.threads import Thread
 
 __all__ = [
     "Candidate",
@@ -24,5 +25,6 @@ __all__ = [
     "Rows",
     "Rule",
     "Subscription",
+    "Thread",
     "Update",
 ]

@@ -9,11 +9,11 @@ from typing import Any
 
 from soarlike.decide.cooling import SCHEDULES, GoalRun
 from soarlike.errors import CommandError, RunError
-from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.functions.registry import FUNCTIONS
 from soarlike.memory.elements import Identifier
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import reachable
+from soarlike.teams.team import Team
 from soarlike.views.identifiers import Id
 from soarlike.views.memory import Node, read_node
 
@@ -21,8 +21,9 @@ _FAILED: Any = object()
 
 
 class Callbacks:
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
+    def __init__(self, team: Team) -> None:
+        self._team = team
+        self._kernel = team.root
         # As they were given, which is how a copy of the agent gets them.
         self.schedules: dict[str, Callable[[GoalRun], float]] = {}
         self.actions: dict[str, Callable[..., object]] = {}
@@ -88,7 +89,9 @@ class Callbacks:
         return scene.number(int(value) if isinstance(value, Integral) else float(value))
 
     def _identifier(self, name: Id) -> Identifier:
-        for identifier in reachable([goal.state for goal in self._kernel.stack.goals()]):
+        for identifier in reachable(
+            [goal.state for goal in self._team.shown().kernel.stack.goals()]
+        ):
             if identifier.text() == name:
                 return identifier
         raise RunError(f"the result {name} is not in working memory")

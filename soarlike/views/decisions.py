@@ -50,11 +50,13 @@ class Parts(NamedTuple):
         value: Qr, by `:value` rules: what the operator itself earns.
         completion: Qc, by rules with no flag: the rest of its goal's run.
         external: Qe, by `:external` rules: what is earned outside that run.
+        team: By `:team` rules: what a team's root thread earns.
     """
 
     value: float | None = None
     completion: float | None = None
     external: float | None = None
+    team: float | None = None
 
 
 class Candidate(NamedTuple):
@@ -96,6 +98,8 @@ class Decision(NamedTuple):
         policy: How an operator is drawn, such as `"boltzmann"` or `"greedy"`.
         temperature: The temperature of that draw. Only `"boltzmann"` uses it.
         candidates: Every operator that was proposed.
+        thread: In a team, the thread that made it. Its candidates' values and probabilities are
+            its own, given what the other threads chose.
     """
 
     number: int
@@ -107,6 +111,7 @@ class Decision(NamedTuple):
     policy: str
     temperature: float
     candidates: tuple[Candidate, ...]
+    thread: str | None = None
 
     def _repr_html_(self) -> str:
         return show("decision", self)

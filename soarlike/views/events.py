@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Self
 from soarlike.commands.notation import matched
 from soarlike.decide.goals import Goal
 from soarlike.errors import CommandError, did_you_mean
-from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Listener
 from soarlike.learn.update import Change
 from soarlike.match.production import Production
 from soarlike.memory import preferences
 from soarlike.memory.elements import Proposal
 from soarlike.memory.preferences import MARKS, Instantiation
+from soarlike.teams.team import Team
 from soarlike.views.callbacks import Callbacks
 from soarlike.views.decisions import Decision, read_decision
 from soarlike.views.identifiers import Id
@@ -107,7 +107,8 @@ class Update(NamedTuple):
         error: `reward + discount * next_value`, less what the choice's rules expected.
         learning_rate: The step size for this rule.
         eligibility: Its share of the choice, or its trace from an earlier one.
-        part: The part of the value that it holds: `"value"`, `"completion"` or `"external"`.
+        part: The part of the value that it holds: `"value"`, `"completion"`, `"external"` or
+            `"team"`.
     """
 
     rule: str
@@ -142,9 +143,9 @@ class Subscription:
 
 
 class Subscriptions(Listener):
-    def __init__(self, kernel: Kernel, callbacks: Callbacks) -> None:
-        self._kernel = kernel
-        self._events = kernel.events
+    def __init__(self, team: Team, callbacks: Callbacks) -> None:
+        self._team = team
+        self._events = team.root.events
         self._callbacks = callbacks
         self._to: dict[str, dict[Subscription, Callable[[Any], object]]] = {it: {} for it in EVENTS}
         self._decision: Decision | None = None
@@ -167,7 +168,7 @@ class Subscriptions(Listener):
     def _connect(self) -> None:
         is_heard = any(self._to[event] for event in EVENTS if event != "update")
         self._events.listener = self if is_heard else None
-        record = self._kernel.learner.settings.record
+        record = self._team.root.learner.settings.record
         record.listen("python", self._updated if self._to["update"] else None)
 
     def _tell(self, event: str, news: object) -> None:
@@ -205,7 +206,10 @@ class Subscriptions(Listener):
     ) -> None:
         self._decision = None
         if self._to["decision"]:
-            self._decision = read_decision(self._kernel, goal, impasse, candidates, chosen)
+            thread = self._team.shown()
+            self._decision = read_decision(thread.kernel, goal, impasse, candidates, chosen)
+            if self._team.is_on():
+                self._decision = self._decision._replace(thread=thread.name)
 
     def decided(self) -> None:
         decision, self._decision = self._decision, None

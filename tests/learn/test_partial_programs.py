@@ -245,7 +245,7 @@ def test_why_and_python_show_the_parts_of_a_value(day):
     said = agent.command("why")
     assert "e (RL :external)" in said
     assert "Its parts: value 2, completion 4, external 8." in said
-    assert agent.candidates()[0].parts == (2, 4, 8)
+    assert agent.candidates()[0].parts == (2, 4, 8, None)
 
 
 def test_why_value_names_each_parts_target(day):

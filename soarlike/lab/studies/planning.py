@@ -11,12 +11,13 @@ from typing import Any
 from soarlike import bundled
 from soarlike.agent import Agent
 from soarlike.errors import CommandError, Place, SoarlikeError
-from soarlike.lab.link import MAX_STEPS, Link, World, WorldFactory, offered
+from soarlike.lab.link import MAX_STEPS, World, WorldFactory, offered
 from soarlike.lab.studies.design import Arm, Design, overlay
 from soarlike.lab.studies.identity import describe
 from soarlike.lab.studies.rulefiles import RuleFiles, enter
 from soarlike.lab.studies.trial import Schedule, Setup, Trial, digest
 from soarlike.lab.studies.worlds import build_world, find_world
+from soarlike.lab.teams import link_for
 from soarlike.worlds.atlas import Atlas
 from soarlike.worlds.solving import toy_text_optimum
 
@@ -43,7 +44,7 @@ def plan_arm(
     with _blamed_on(arm, arm.place("world")):
         own_world = find_world(name, worlds)
         world = build_world(name, own_world)
-        Link(agent, world)
+        link_for(agent, world)
     with world:
         optimum, atlas = _optimum(world, design.scoring.per), _asked(world, "atlas")
         can_check = offered(world, "starts") and offered(world, "optimum_from")

@@ -12,7 +12,8 @@ from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.link import World, WorldFactory, make_world
-from soarlike.worlds import BUNDLED
+from soarlike.lab.parallel import as_world, make_registered, registered
+from soarlike.worlds import BUNDLED, peasants
 
 
 def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFactory]:
@@ -22,14 +23,18 @@ def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFac
             hint = "Give its class, or a function that makes a new one for each run."
             raise CommandError(f"the world {name} is not a factory", hint=hint)
         return {name: own[name]}
-    if name in BUNDLED:
+    if name in BUNDLED or name in peasants.NAMED:
         return {}
     if ":" in name:
         hint = "A file imports nothing. Name the world, and add --world NAME=module:factory."
         raise CommandError(f"the name of a world cannot have a colon, as {name} does", hint=hint)
     if name not in gymnasium.registry:
+        if name in registered():
+            return {name: partial(make_registered, registered()[name])}
         known = [*own, *BUNDLED]
-        hint = did_you_mean(name, [*known, *gymnasium.registry]) or did_you_mean(name, known)
+        hint = did_you_mean(name, [*known, *peasants.NAMED, *gymnasium.registry]) or did_you_mean(
+            name, known
+        )
         raise CommandError(f"there is no world called {name}", hint=hint)
     make_world(name).close()  # which says why, if Gymnasium cannot make it
     # A worker's registry lacks what the user has added to this one, so the entry itself travels.
@@ -41,7 +46,8 @@ def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFac
 
 
 def build_world(name: str, found: Mapping[str, WorldFactory]) -> World:
-    return found[name]() if found else make_world(name)
+    world: World = as_world(found[name]()) if found else make_world(name)
+    return world
 
 
 def _make_registered(spec: EnvSpec, creator: Any) -> World:

@@ -57,6 +57,8 @@ class Debugger:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self._breakpoints = Breakpoints()
+        # The thread of a team that commands look at.
+        self._watched = ""
         self._restart()
 
     def answer(self, request: Data) -> Data:
@@ -92,7 +94,9 @@ class Debugger:
             case {"do": "decision", "number": int(number)}:
                 self._go_to_decision(number, reply)
             case {"do": "command", "text": str(text)}:
+                self._watched = str(request.get("thread") or "")
                 self._command(text, reply)
+                reply["thread"] = self._watched
             case {"do": "break", "text": str(text)}:
                 if doubt := self._breakpoints.add(text, timeline.run().kernel):
                     reply["notice"] = doubt.strip()
@@ -162,7 +166,9 @@ class Debugger:
 
         def obey(run: Run) -> None:
             run.session.runner = put_off
+            run.session.team.watched = self._watched
             printed.append(run.agent.command(command))
+            self._watched = run.session.team.watched
 
         # A callback may give only the commands that change nothing, and those need no checkpoint.
         run = self._timeline.run()

@@ -13,7 +13,18 @@ from jinja2 import Environment, FileSystemLoader
 from soarlike.tools.debugger.moments import Data
 
 _FOLDER = Path(__file__).with_name("page")
-_PANELS = ("dom", "step", "goals", "memory", "rules", "learning", "world", "curve", "console")
+_PANELS = (
+    "dom",
+    "step",
+    "goals",
+    "memory",
+    "rules",
+    "learning",
+    "world",
+    "team",
+    "curve",
+    "console",
+)
 
 
 def document(name: str, recording: Data | None = None) -> str:

@@ -29,8 +29,9 @@ class History:
     def add(self, run: Run, ended: int) -> None:
         self.ended.append(ended)
         if ended == DECISION:
-            self._decision_ticks.append(run.at)
-            self._decision_numbers.append(run.kernel.events.decisions)
+            last = run.kernel.events.decisions
+            self._decision_ticks.extend([run.at] * run.made)
+            self._decision_numbers.extend(range(last - run.made + 1, last + 1))
         elif ended == EPISODE and run.stage is not None:
             self._episode_ticks.append(run.at)
             self._returns.append(run.stage.reward)

@@ -12,6 +12,7 @@ import zlib
 from typing import Any
 
 from soarlike.commands.session import Session
+from soarlike.learn.update import Group
 from soarlike.match.production import Production
 
 
@@ -34,13 +35,17 @@ class _Unpacker(pickle.Unpickler):
         return self.rules.get(pid) or _Absent(pid)
 
 
+def _groups(session: Session) -> list[Group]:
+    return [it for each in session.team.roster.threads for it in each.kernel.learner.groups()]
+
+
 def pack(session: Session) -> bytes:
     rules = session.kernel.rules.by_name
     lessons = [
         it for it in session.tracer.recorder.lessons.items() if rules.get(it[0].name) is it[0]
     ]
     file = io.BytesIO()
-    _Packer(file).dump((lessons, [it.receipts for it in session.kernel.learner.groups()]))
+    _Packer(file).dump((lessons, [it.receipts for it in _groups(session)]))
     return zlib.compress(file.getvalue(), 1)
 
 
@@ -49,5 +54,5 @@ def unpack(session: Session, packed: bytes) -> None:
     unpacker.rules = session.kernel.rules.by_name
     lessons, receipts = unpacker.load()
     session.tracer.recorder.lessons = dict(lessons)
-    for group, own in zip(session.kernel.learner.groups(), receipts, strict=True):
+    for group, own in zip(_groups(session), receipts, strict=True):
         group.receipts = own

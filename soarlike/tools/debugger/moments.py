@@ -8,15 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.limits import PHASES
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
 from soarlike.learn.update import Routing
 from soarlike.match.production import Production
 from soarlike.memory.working import reachable
+from soarlike.teams.threads import STATUSES, Thread
 from soarlike.tools.debugger.run import Run
 from soarlike.tools.debugger.stage import Stage
-from soarlike.views.decisions import Candidate, Decision
+from soarlike.views.decisions import Candidate, Decision, read_candidates, read_goals
 from soarlike.views.events import Firing, Preference, Retraction, Update
 from soarlike.views.identifiers import Id
 from soarlike.views.memory import Element, Value, read_element
@@ -44,16 +46,45 @@ class Moment(NamedTuple):
         return {"state": self.state, "news": news}
 
 
+class Sight:
+    """What was last seen of one thread."""
+
+    def __init__(self) -> None:
+        self.turns = -1
+        self.memory: Elements = frozenset()
+        self.goals: list[Data] = []
+        self.candidates: Data = {}
+        self._elements: dict[tuple[object, ...], Element] = {}
+
+    def look(self, thread: Thread, has_changed: bool, has_fired: bool) -> None:
+        kernel, self.turns = thread.kernel, thread.turns
+        goals = read_goals(kernel)
+        self.goals = [it._asdict() | {"value": finite(it.value)} for it in goals]
+        if has_changed:
+            self._read_memory(kernel)
+        if has_changed or has_fired:
+            offers = {it.state: read_candidates(kernel, it.state) for it in goals}
+            self.candidates = {state: _candidates(it) for state, it in offers.items() if it}
+
+    def _read_memory(self, kernel: Kernel) -> None:
+        """An element is read again only if it has another source."""
+        known, self._elements = self._elements, {}
+        for identifier in reachable([it.state for it in kernel.stack.goals()]):
+            for wme in identifier.elements():
+                key = wme, wme.timetag, wme.source, wme.source and wme.source.instantiation
+                self._elements[key] = known.get(key) or read_element(wme)
+        self.memory = frozenset(self._elements.values())
+
+
 class Recorder:
     """Listens to a run until it is closed."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         self._news: Data = {}
-        self._counts = -1, -1
         self._memory: Elements = frozenset()
-        self._elements: dict[tuple[object, ...], Element] = {}
-        self._candidates: Data = {}
+        self._sights: dict[Thread, Sight] = {}
+        self._counts = -1, -1
         self._sources: dict[tuple[Production, float], Data] = {}
         self._stage: Stage | None = None
         self._look()
@@ -68,7 +99,7 @@ class Recorder:
             run.agent.on(event, partial(self._note, f"{event}s", describe))
             for event, describe in kinds.items()
         ]
-        run.kernel.learner.settings.record.on_reward = partial(self._note, "rewards", _reward)
+        run.kernel.learner.settings.record.on_reward = partial(self._note, "rewards", self._reward)
 
     def close(self) -> None:
         for subscription in self._subscriptions:
@@ -82,47 +113,66 @@ class Recorder:
         # A state's rules retract together, in an order that a checkpoint does not keep.
         news.get("retractions", []).sort(key=lambda it: (it["rule"], it["matched"]))
         if is_change:
-            self._elements.clear()
+            self._sights.clear()
         self._look(is_change or "decisions" in news or "updates" in news)
+        current = run.session.team.roster.current
         state = {
             "at": run.at,
             "ended": ended,
             "did": run.did,
-            "next": "end" if run.is_ending else PHASES[run.kernel.phase],
+            "next": "end" if run.is_ending else PHASES[current.kernel.phase],
             "decisions": run.agent.decisions,
             "stop": run.stop,
             "learning": run.kernel.learner.settings.learning.on,
-            "goals": [it._asdict() | {"value": finite(it.value)} for it in run.agent.goals],
-            "candidates": self._candidates,
+            "goals": self._sights[current].goals,
+            "candidates": self._sights[current].candidates,
             "world": _world(run),
+            **self._team(),
         }
         if run.stage and (self._stage is None or self._stage.inputs is not run.stage.inputs):
             self._stage = run.stage.kept()
         return Moment(state, news, before, self._memory, self._stage)
 
     def _look(self, anew: bool = False) -> None:
-        agent, events = self.run.agent, self.run.kernel.events
-        counts = events.additions, events.removals
-        if anew or counts != self._counts:
-            self._memory = self._read_memory()
-        if anew or counts != self._counts or self.run.did in ("propose", "apply"):
-            offers = {it.state: agent.candidates(it.state) for it in agent.goals}
-            self._candidates = {state: _candidates(it) for state, it in offers.items() if it}
-        self._counts = counts
+        """The memories of a team's threads have no identifier or timetag in common."""
+        events, threads = self.run.kernel.events, self.run.session.team.roster.threads
+        counts, self._counts = self._counts, (events.additions, events.removals)
+        has_changed = anew or counts != self._counts
+        self._sights = {it: self._sights.get(it) or Sight() for it in threads}
+        for thread, sight in self._sights.items():
+            if anew or sight.turns != thread.turns or len(threads) == 1:
+                sight.look(thread, has_changed, self.run.did in ("propose", "apply"))
+        if has_changed:
+            self._memory = frozenset().union(*(it.memory for it in self._sights.values()))
 
-    def _read_memory(self) -> Elements:
-        """An element is read again only if it has another source."""
-        known, self._elements = self._elements, {}
-        for identifier in reachable([it.state for it in self.run.kernel.stack.goals()]):
-            for wme in identifier.elements():
-                key = wme, wme.timetag, wme.source, wme.source and wme.source.instantiation
-                self._elements[key] = known.get(key) or read_element(wme)
-        return frozenset(self._elements.values())
+    def _team(self) -> Data:
+        """Each thread has a key of its own, so that a replay holds only those that change."""
+        team = self.run.session.team
+        if not team.is_on():
+            return {"team": None}
+        coordinator = team.scheduler.coordinator
+        summary = {
+            "threads": list(team.roster.by_name),
+            "running": team.roster.current.name,
+            "edges": coordinator.edges,
+            "inexact": coordinator.inexact,
+        }
+        return {"team": summary} | {
+            f"thread {it.name}": {
+                "status": STATUSES[it.status],
+                "effectors": list(it.effectors),
+                "goals": sight.goals,
+                "candidates": sight.candidates,
+            }
+            for it, sight in self._sights.items()
+        }
 
     def _note(self, kind: str, describe: Any, event: object) -> None:
         events = self._news.setdefault(kind, [])
         if len(events) < _MOST:
             events.append(describe(event))
+            if (team := self.run.session.team).is_on():
+                events[-1]["thread"] = team.roster.current.name
         else:
             self._news["unlisted"] = self._news.get("unlisted", 0) + 1
 
@@ -132,6 +182,10 @@ class Recorder:
     def _retraction(self, it: Firing | Retraction) -> Data:
         self._quote(it.rule)
         return {"rule": it.rule, "level": it.level, "matched": list(map(_text, it.matched))}
+
+    def _reward(self, it: Routing) -> Data:
+        payee = self.run.session.team.roster.current.kernel.learner.payee
+        return _reward(it) | {"is_chained": payee is not None}
 
     def _chunk(self, it: Rule) -> Data:
         self._quote(it.name)
@@ -166,6 +220,8 @@ def _world(run: Run) -> Data | None:
     if (stage := run.stage) is None:
         return None
     shown = [it for it in stage.inputs.items() if it[0] not in ("step", "legal", "feature")]
+    if run.session.team.is_on():  # what each effector sees is on its thread's input link
+        shown = [it for it in shown if it[0] == "reward"]
     return {
         "episode": stage.episode,
         "steps": len(stage.actions),

@@ -58,7 +58,8 @@ class Painter:
         title, starts = next(iter(atlas.views.items()))
         cells: list[Data] = [{"x": x, "y": y} for x, y in starts]
         pursued = pursuits(sitting.goals)
-        if spare.is_copied:
+        is_team = sitting.run.session.team.is_on()
+        if spare.is_copied and not is_team:
             try:
                 twin = self._copy_of(sitting)
                 link = Link(twin, spare.world, spare.masks)
@@ -70,7 +71,7 @@ class Painter:
             except SoarlikeError:  # an agent that does not act yet has no policy to show
                 self._twin = None
         return {
-            "map": {
+            "team" if is_team else "map": {
                 "title": title,
                 "pursued": [it.split()[0] for it in pursued],
                 "cells": cells,
@@ -127,9 +128,9 @@ class Painter:
 def _rendering(world: World) -> Data:
     """Pictures often need a package that is not installed. The page then has the observation."""
     inner: Any = world.unwrapped
-    before = inner.render_mode
+    before = getattr(inner, "render_mode", None)  # a PettingZoo environment may have neither
     for mode, encode in ("rgb_array", _image), ("ansi", _text):
-        if mode in inner.metadata.get("render_modes", ()):
+        if mode in getattr(inner, "metadata", {}).get("render_modes", ()):
             inner.render_mode = mode
             try:
                 with suppress(Exception):

@@ -10,7 +10,7 @@ from soarlike.tools.debugger.document import document
 from soarlike.tools.debugger.history import History
 from soarlike.tools.debugger.moments import Data, Recorder, rows
 from soarlike.tools.debugger.pictures import Painter, Sitting, pursuits
-from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE
+from soarlike.tools.debugger.run import EPISODE, PAUSE
 
 # A browser holds the whole recording in memory.
 MOST_DECISIONS = 2000
@@ -42,7 +42,7 @@ def record(subject: Subject, decisions: int | None) -> Replay:
                 is_drawn = len(pictures) < _MOST_PICTURES
                 pictures.append((run.at, painter.paint(sitting) if is_drawn else {}))
                 drawn = scene
-        if is_over or made == MOST_DECISIONS:
+        if is_over or made >= MOST_DECISIONS:
             break
         ended = run.tick()
         history.add(run, ended)
@@ -51,11 +51,11 @@ def record(subject: Subject, decisions: int | None) -> Replay:
         news = moment.data()["news"]
         sources = {key: it for key, it in news.pop("sources", {}).items() if quoted.get(key) != it}
         quoted |= sources
-        changed = {key: it for key, it in moment.state.items() if state[key] != it}
+        changed = {key: it for key, it in moment.state.items() if state.get(key) != it}
         moments.append({"state": changed, "news": news | {"sources": sources}})
         state = moment.state
-        made += ended == DECISION
-        is_done = ended == EPISODE if decisions is None else made == decisions and ended >= PAUSE
+        made += run.made
+        is_done = ended == EPISODE if decisions is None else made >= decisions and ended >= PAUSE
         is_over = is_done or bool(run.stop)
     recording = {
         "name": subject.name,

@@ -6,12 +6,13 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from soarlike.agent import Agent, AgentState
 from soarlike.errors import SoarlikeError
 from soarlike.kernel import limits
 from soarlike.lab.link import Link
+from soarlike.lab.teams import link_for
 from soarlike.tools.debugger import lessons
 from soarlike.tools.debugger.reloading import Program
 from soarlike.tools.debugger.stage import Stage, blaming_the_world
@@ -48,6 +49,8 @@ class Run:
         self.at = at
         # What the last tick was a part of, what it printed, and why it stopped the run, if it did.
         self.did = "start"
+        # How many decisions it made. A team's joint choice is one for each thread in it.
+        self.made = 0
         self.printed: list[str] = []
         self.stop = ""
         self.session.console.sink = self.printed.append
@@ -70,7 +73,7 @@ class Run:
     def link(self) -> Link:
         if self._link is None:
             assert self.stage is not None
-            self._link = Link(self.agent, self.stage.world, self.stage.masks)
+            self._link = link_for(self.agent, self.stage.world, self.stage.masks)
         return self._link
 
     def prepare(self) -> None:
@@ -95,7 +98,7 @@ class Run:
         self.at += 1
         self.stop = ""
         self.printed.clear()
-        ended = PAUSE
+        ended, decisions = PAUSE, self.agent.decisions
         try:
             if self.stage is not None and self.is_ending:
                 ended = EPISODE
@@ -105,6 +108,7 @@ class Run:
             self.kernel.raise_fault()
         except SoarlikeError as error:
             self.stop = f"error: {error}"
+        self.made = self.agent.decisions - decisions if ended == DECISION else 0
         return PAUSE if ended < PAUSE and (self.stop or self.is_ending) else ended
 
     def _wave(self) -> int:
@@ -113,16 +117,30 @@ class Run:
             self._begin_episode(stage)
         if stage is not None and stage.is_news:
             stage.is_news = False
-            kernel.show(stage.inputs)
+            self.session.engine.show(stage.inputs)
+        if self.session.team.is_on():
+            return self._team_wave()
         phase = kernel.phase
         self.did = limits.PHASES[phase]
         self.stop = kernel.run(1, limits.WAVES)
         if stage is not None and kernel.updater.output.new:
             if phase == limits.OUTPUT or kernel.events.halted:
-                self._act(stage)
+                self._act(stage, kernel.updater.output.take())
         if kernel.phase == phase:
             return WAVE
         return DECISION if phase == limits.DECISION else PHASE
+
+    def _team_wave(self) -> int:
+        team, stage = self.session.team, self.stage
+        decisions = self.agent.decisions
+        self.stop = team.run(1, limits.WAVES)
+        self.did = limits.PHASES[team.scheduler.phase]
+        if stage is not None and team.scheduler.is_blocked():
+            self.stop = self.kernel.events.why_stopped()
+            self._act(stage, team.actions())
+        if self.agent.decisions != decisions:
+            return DECISION
+        return WAVE if team.roster.current.kernel.elaborator.paused_after else PHASE
 
     def _begin_episode(self, stage: Stage) -> None:
         with blaming_the_world():
@@ -131,14 +149,14 @@ class Run:
         stage.seed, stage.actions, stage.last_action = self.link.seed, [], None
         stage.reward, stage.is_news, stage.ending = 0.0, True, None
 
-    def _act(self, stage: Stage) -> None:
+    def _act(self, stage: Stage, commands: dict[str, Any]) -> None:
         link = self.link
-        name, action = link.action_for(self.kernel.updater.output.take(), stage.inputs["legal"])
+        name, action = link.act(commands, stage.inputs)
         with blaming_the_world():
             answer = stage.world.step(action)
             stage.inputs, terminated, truncated = link.hear(self.agent.steps, answer)
         stage.actions.append(action)
-        stage.last_action, stage.is_news = str(name), True
+        stage.last_action, stage.is_news = _spelled(name), True
         stage.reward += stage.inputs["reward"]
         if terminated or truncated or len(stage.actions) == link.max_steps:
             stage.ending = "terminated" if terminated else "truncated"
@@ -157,6 +175,10 @@ class Run:
         folders = tuple(self.session.folders)
         agent, taught = self.agent.__getstate__(), lessons.pack(self.session)
         return Checkpoint(self.at, agent, taught, stage, self.program, folders)
+
+
+def _spelled(action: object) -> str:
+    return " ".join(map(str, action.values())) if isinstance(action, dict) else str(action)
 
 
 class Checkpoint(NamedTuple):

@@ -111,7 +111,8 @@ class Timeline:
                 breakpoints.watch(self._run.agent)
                 ended = self._tick(describes or (count == 1 and self._run.is_ending))
                 self.now = self._run.at
-                count -= count > 0 and ended in counted
+                if count > 0 and ended in counted:
+                    count = max(0, count - (1 if PAUSE in counted else self._run.made or 1))
                 if self._run.stop or breakpoints.hit:
                     return 0, breakpoints.hit
                 if ended >= PAUSE:

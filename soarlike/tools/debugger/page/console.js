@@ -29,11 +29,13 @@ async function give(text) {
   answers.append(entry);
   if (answers.childElementCount > MOST_ANSWERS) answers.firstElementChild.remove();
   for (let rest = text; rest; ) {
-    const view = await ask({ do: "command", text: rest }, true);
-    if (view?.printed) entry.append(h("pre", {}, view.printed));
-    if (view?.error) entry.append(h("pre.error", {}, view.error));
+    const { thread } = stepOf(view, unit);
+    const answer = await ask({ do: "command", text: rest, thread }, true);
+    if (thread && answer && "thread" in answer && answer.thread !== thread) pickThread(answer.thread || pickedThread);
+    if (answer?.printed) entry.append(h("pre", {}, answer.printed));
+    if (answer?.error) entry.append(h("pre.error", {}, answer.error));
     answers.scrollTop = entry.offsetTop - answers.offsetTop;
-    rest = view?.rest;
+    rest = answer?.rest;
   }
 }
 

@@ -80,6 +80,7 @@ function draw() {
   showObservation(step);
   showPosition(step);
   showLearning(step);
+  showTeam(step);
   showGoals(step);
   showMemory(step);
   showRules(step, view.breakpoints);

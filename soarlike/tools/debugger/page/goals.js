@@ -39,8 +39,8 @@ function operatorLabel(text) {
 /** A value with more than one part, as its sum. A part that has no rule keeps its place. */
 function partsOf({ parts }) {
   if (parts.filter((it) => it !== null).length < 2) return null;
-  const terms = parts.slice(0, parts[2] === null ? 2 : 3).map((it) => (it === null ? "·" : number(it, 3)));
-  const title = ["value", "completion", "external"].slice(0, terms.length).join(" | ");
+  const terms = parts.slice(0, Math.max(2, parts.findLastIndex((it) => it !== null) + 1)).map((it) => (it === null ? "·" : number(it, 3)));
+  const title = ["value", "completion", "external", "team"].slice(0, terms.length).join(" | ");
   return h("span.hint.constants.parts", { title }, terms.join(" | "));
 }
 
@@ -61,11 +61,12 @@ function showCandidates(step, state) {
   const labelOf = (it) => it.operator.split(" ").filter((word) => candidates.length < 2 || !isShared(word)).join(" ");
   const policy = decision?.policy + (decision?.policy === "boltzmann" ? ` T ${number(decision.temperature, 3)}` : "");
   const isDrawn = candidates.filter((it) => it.eligible).length > 1;
-  const how = decision && (decision.impasse ?? (isDrawn ? policy : "no draw needed"));
+  const isJoint = decision && step.team?.edges.some((it) => it.includes(step.thread));
+  const how = decision && (decision.impasse ?? (isJoint ? "joint choice" : isDrawn ? policy : "no draw needed"));
   fill($("candidates-note"), step.decision && isLive && [asking("link", "why", "why?"), " "], state, how && ` · ${how}`);
   const rows = candidates.map((it) => {
     const bar = span("bar");
-    bar.style.width = `${100 * it.probability}%`;
+    bar.style.width = `${100 * (isJoint ? it.selected : it.probability)}%`;
     const chance = it.probability > 0 && it.probability < 0.005 ? "<1" : Math.round(100 * it.probability);
     return asking(
       `candidate.${it.selected ? "selected" : it.eligible ? "eligible" : "excluded"}`,
@@ -75,7 +76,7 @@ function showCandidates(step, state) {
       span("hint.constants", it.id),
       partsOf(it),
       h("span.value", { title: "Value" }, (it.rl_rules.length > 0 || it.value !== 0) && number(it.value)),
-      span("chance", !it.eligible ? "out" : candidates.some((each) => each.probability) ? `${chance}%` : "in"),
+      span("chance", !it.eligible ? "out" : !isJoint && candidates.some((each) => each.probability) ? `${chance}%` : "in"),
     );
   });
   redraw($("candidates"), rows.length ? rows : nothing(`No operator is proposed in ${state}.`));

@@ -12,7 +12,7 @@ function showLearning(step) {
     return h("div.route", {},
       span(it.amount > 0 ? "reward.gain" : "reward.loss", signed(it.amount), it.kind && ` ${it.kind}`),
       span("hint", `on ${names.get(it.origin) ?? it.origin} →`),
-      shares.length ? shares : span("hint", step.learning ? "no goal takes it" : "learning is off"));
+      shares.length ? shares : span("hint", step.learning ? (it.is_chained ? "its thread or the team" : "no goal takes it") : "learning is off"));
   });
   const updates = step.updates.map((it) => asking("update", `why-value ${quoted(it.rule)}`,
     span("what", breakable(it.rule)),

@@ -34,7 +34,7 @@ async function answerTo(request) {
     else if (request.do === "run") reply.next = request;
   }
   if (request.do === "decision") {
-    const tick = moments.findIndex((it) => it.state.decisions === request.number);
+    const tick = moments.findIndex((it) => it.state.decisions >= request.number);
     if (tick < 0) reply.error = `There is no decision ${request.number} in the recording.`;
     else cursor = tick;
   }

@@ -13,7 +13,9 @@ function showObservation({ world }) {
 function showPicture(picture) {
   $("picture").classList.remove("outdated");
   fill($("levels"));
-  if (picture?.map) showMap(picture.map);
+  teamMap = picture?.team;
+  if (teamMap) showTeam(stepOf(view, unit));
+  else if (picture?.map) showMap(picture.map);
   else if (picture?.image) fill($("picture"), h("img", { src: `data:image/png;base64,${picture.image}`, alt: "The world" }));
   else fill($("picture"), picture?.text && textPicture(picture.text));
 }
