@@ -65,6 +65,7 @@ nav:
       - gymnasium.md
       - hierarchy.md
       - partial-programs.md
+      - teams.md
       - chunking.md
       - saving.md
       - experiments.md
