@@ -35,7 +35,7 @@ def test_a_python_example_runs(code):
 def test_a_rule_example_loads_and_runs(agent, rules):
     Path("example.soar").write_text(rules, encoding="utf-8")
     assert agent.source("example.soar") == ""
-    assert agent.run(1) in ("", "Every thread waits.")  # a team has no effector yet
+    assert agent.run(1) == ""
 
 
 @pytest.mark.parametrize("transcript", list(examples("text", "soar> ")))
