@@ -37,6 +37,9 @@ def solve(old="", new=""):
         (":effect (lit ?l)", ":effect (and (and (lit ?l)) (and))"),
         (":precondition (wired ?l)", ":precondition (and (not (not (wired ?l))) (wired a))"),
         ("(:action light", "(:action rest :precondition () :effect ()) (:action light"),
+        ("(problem hall)", "(problem p01-0.5.pddl)"),
+        ("(define", "\ufeff(define"),
+        ("(define", '(in-package "PDDL") (define'),
         ("wired", "assign"),
         ("wired", "object"),
         (
@@ -47,6 +50,11 @@ def solve(old="", new=""):
 )
 def test_the_liberties_of_competition_files_are_allowed(old, new):
     assert solve(old, new).plan == ["(light a)"]
+
+
+@pytest.mark.parametrize("goal", ["(:goal (and))", "(:goal ())", "(:goal)"])
+def test_an_empty_goal_is_met_by_doing_nothing(goal):
+    assert solve("(:goal (lit a))", goal).plan == []
 
 
 def test_a_file_may_have_a_preamble_a_byte_order_mark_and_latin_1_in_comments(tmp_path):

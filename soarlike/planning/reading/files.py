@@ -15,14 +15,14 @@ Given = str | os.PathLike[str] | Source
 MAX_SIZE = 32 * 2**20
 
 _SUFFIXES = {"domain": ".pddl", "hierarchy": ".hierarchy"}
-_TEXT = re.compile(r"\s*(;|\(\s*define\b)", re.IGNORECASE)
+_TEXT = re.compile(r"\s*(;|\(\s*(define|in-package)\b)", re.IGNORECASE)
 
 
 def find(given: Given, kind: str, folder: Path = Path()) -> Source:
     if isinstance(given, Source):
         return given
-    if isinstance(given, str) and _TEXT.match(given):
-        return Source(f"<{kind}>", given)
+    if isinstance(given, str) and _TEXT.match(text := given.removeprefix("\ufeff")):
+        return Source(f"<{kind}>", text)
     if not isinstance(given, str | os.PathLike):
         raise PddlError(f"a {kind} is a path, a bundled name or PDDL text, not {given!r:.60}")
     name, path = os.fspath(given), folder / given

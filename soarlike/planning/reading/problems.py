@@ -29,7 +29,7 @@ def read_problem(source: Source, domain: Domain, limits: Limits) -> Problem:
     if len(goals) != 1:
         raise reader.error([heading, *goals][-1], f"a problem has one :goal, not {len(goals)}")
     variables: list[Parameter] = []
-    goal = _goal(reader, parts(goals[0])[1], (), variables)
+    goal = [it for node in parts(goals[0])[1:] for it in _goal(reader, node, (), variables)]
     if len(variables) > MAX_VARIABLES:
         raise reader.error(goals[0], f"there are more than {MAX_VARIABLES} variables here")
     has_costs = any([_is_of_costs(reader, it) for it in sections(tree, "metric_spec")])  # noqa: C419
