@@ -64,9 +64,10 @@ def plan(
     elif result.plan is not None:
         print(result)
     sys.stdout.flush()
-    is_best = result.optimal or result.cost == 0
-    words = words or ("The plan is optimal." if is_best else "A cheaper plan may exist.")
-    if result.optimal and files[2] is not None and method.heuristic is None:
+    words = words or ("The plan is optimal." if result.optimal else "A cheaper plan may exist.")
+    if result.optimal and method.heuristic == "top":
+        words = "The plan is optimal, unless the top action's bound overstates a cost."
+    elif result.optimal and files[2] is not None:
         words = "The plan is the cheapest that the hierarchy allows."
     work = (
         f"{result.expanded:,} expanded and {result.evaluated:,} examined in {result.seconds:.2f} s"

@@ -158,8 +158,8 @@ def solve(model: Model, method: Method) -> Result:
     work = effort.expanded, effort.evaluated, time.perf_counter() - began
     if operators is None:
         return Result(status, None, None, False, *work, has_costs)
-    is_optimal = method.is_optimal() or (method.search == "bfs" and not has_costs)
     actions, cost = [written(it.call) for it in operators], sum(it.cost for it in operators)
+    is_optimal = not cost or method.is_optimal() or (method.search == "bfs" and not has_costs)
     return Result(SOLVED, actions, cost, is_optimal, *work, has_costs)
 
 

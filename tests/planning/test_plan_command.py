@@ -62,3 +62,10 @@ def test_the_experiment_compares_the_searches_and_draws_the_plans(cli, tmp_path)
     for name in ("sizes.svg", "online.svg", "warehouse.png", "nav-switch.png"):
         assert name in report
         assert (folder / name).stat().st_size > 5000
+
+
+def test_a_plan_is_called_optimal_only_as_far_as_is_known(cli):
+    met = "(define (problem met) (:domain blocks) (:init (handempty)) (:goal (handempty)))"
+    assert json.loads(cli("plan", "blocks", met, "--json").stdout)["optimal"]
+    guided = "--hierarchy", "nav-switch", "--heuristic", "top"
+    assert "optimal, unless" in cli("plan", "nav-switch", "nav-switch-3", *guided).stderr
