@@ -160,3 +160,16 @@ def test_a_mistake_in_a_hierarchy_has_its_place_and_cause(old, new, message):
     with pytest.raises(soarlike.PddlError, match=message) as caught:
         soarlike.plan("nav-switch", SMALL_NAV, hierarchy=NAV.replace(old, new, 1))
     assert caught.value.place.source.name == "<hierarchy>"
+
+
+@pytest.mark.parametrize("budget", [0, 5])
+def test_online_search_gives_up_when_it_can_only_go_round(budget):
+    domain = """(define (domain lamp) (:predicates (on) (off))
+        (:action up :precondition (off) :effect (and (on) (not (off))))
+        (:action down :precondition (on) :effect (and (off) (not (on)))))"""
+    problem = "(define (problem both) (:domain lamp) (:init (off)) (:goal (and (on) (off))))"
+    hierarchy = """(define (hierarchy any) (:top (act))
+        (:hla act (:refinement done :steps ())
+            (:refinement raise :steps ((up) (act))) (:refinement lower :steps ((down) (act)))))"""
+    result = soarlike.plan(domain, problem, hierarchy=hierarchy, budget=budget, time_limit=10)
+    assert result.status == "not found"

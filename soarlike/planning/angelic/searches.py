@@ -15,6 +15,9 @@ from soarlike.planning.task import Operator
 # With no pessimistic bound, what is left of a plan is taken to cost so many times its least.
 _PESSIMISM: Final = 3
 
+# The states from which every plan leads back to a remembered state, and which ones those are.
+_Returns = dict[Clause, set[Clause]]
+
 
 @final
 class _Queue:
@@ -76,18 +79,40 @@ def online(space: Space, effort: Effort, budget: int) -> list[Operator] | None:
     """Angelic hierarchical LRTA*: the actions taken, with so many refinements before each."""
     taken: list[Operator] = []
     remembered: Valuation = {}
+    returns: _Returns = {}
     state = space.task.start
     while not space.task.is_goal(state):
-        operator = _choose(space, effort, budget, space.clauses.clause(state), remembered)
-        if operator is None:
+        clause = space.clauses.clause(state)
+        if clause not in remembered:
+            returns.clear()  # a plan that failed may now be closed at this state
+        operator = _choose(space, effort, budget, clause, remembered, returns)
+        # The look for a trap may cover every state, so it is taken once in so many steps.
+        if operator is None or (len(taken) % len(remembered) == 0 and _is_trapped(clause, returns)):
             return None
         taken.append(operator)
         state = operator.apply(state)
     return taken
 
 
+def _is_trapped(state: Clause, returns: _Returns) -> bool:
+    """Whether all plans from here on lead back, so that bounds would rise for ever."""
+    seen, waiting = {state}, [state]
+    while waiting:
+        ends = returns.get(waiting.pop())
+        if ends is None:
+            return False
+        waiting.extend(ends - seen)
+        seen.update(ends)
+    return True
+
+
 def _choose(
-    space: Space, effort: Effort, budget: int, state: Clause, remembered: Valuation
+    space: Space,
+    effort: Effort,
+    budget: int,
+    state: Clause,
+    remembered: Valuation,
+    returns: _Returns,
 ) -> Operator | None:
     refiner, queue = Refiner(space, effort, remembered), _Queue()
     for operator in space.task.applicable(state.true):
@@ -107,6 +132,9 @@ def _choose(
             chosen = plan
         if is_final or effort.expanded >= last:
             remembered[state] = max(remembered.get(state, 0), plan.low)
+            left = [plan] + [it[4] for it in queue.entries]
+            if all([it.is_closed for it in left]):  # noqa: C419
+                returns[state] = {it.state for it in left}
             return chosen.origin[0].operator
         queue.push_by_optimism(refiner.refine(plan))
     return None
