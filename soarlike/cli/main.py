@@ -1,8 +1,5 @@
-"""The command line's options, and the one place where errors become text and an exit status."""
+"""The command line's options."""
 
-import io
-import os
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +7,7 @@ from typing import Annotated
 import typer
 
 from soarlike import __version__
-from soarlike.errors import CommandError, SoarlikeError
+from soarlike.errors import CommandError
 
 app = typer.Typer(
     help="A Soar-style cognitive architecture with hierarchical reinforcement learning.",
@@ -371,19 +368,3 @@ def lsp(
     from soarlike.cli.lsp import serve
 
     serve()
-
-
-def main() -> None:
-    # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8", newline=None)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        app()
-    except SoarlikeError as error:
-        sys.stdout.flush()
-        sys.exit(f"error: {error}")
-    except OSError as error:
-        where = f"{os.fspath(error.filename)}: " if error.filename else ""
-        sys.exit(f"error: {where}{error.strerror or error}")
