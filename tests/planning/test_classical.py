@@ -60,7 +60,8 @@ def test_the_searches_agree_with_a_plain_simulator_on_random_problems(random_pro
         for options in ({}, {"search": "bfs"}, *OPTIMAL):
             result = soarlike.plan(*puzzle.files(), **options)
             assert (result.status == "unsolvable") == (best is None), (seed, options)
-            assert result.optimal == (options in OPTIMAL and best is not None)
+            is_known = options in OPTIMAL or result.cost == 0
+            assert result.optimal == (is_known and best is not None)
             if best is not None:
                 assert puzzle.replay(result.plan) == result.cost
                 assert result.cost == best or not result.optimal, (seed, options)
