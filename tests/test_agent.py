@@ -360,6 +360,7 @@ def test_partial_input_changes_only_what_it_names(load):
     changes = {"step": 2, "room": {"lamp": {"on": 0}, "cat": None}}
     expected = {"door": "shut", "lamp": {"on": 0, "watts": 40}}
     assert agent.step(changes, partial=True) == {"seen": expected}
+    agent.command("soar init")
     assert agent.step({"step": 3}, partial=True) == {"seen": expected}
     assert agent.step({"step": 4, "room": {"cat": "back"}}) == {"seen": {"cat": "back"}}
     agent.step({"step": 5, "room": [{"cat": "asleep", "door": "open"}, {"cat": "gone"}]})

@@ -17,7 +17,7 @@ from soarlike.learn.chunking.draft import Draft, Part
 from soarlike.learn.chunking.identities import Analysis
 from soarlike.learn.chunking.mould import Mould
 from soarlike.learn.chunking.outline import Outline
-from soarlike.learn.chunking.records import Record
+from soarlike.learn.chunking.records import Record, Recording
 from soarlike.learn.chunking.repair import can_act, dangling, repair
 from soarlike.learn.chunking.settings import NEVER, ChunkSettings
 from soarlike.learn.chunking.writing import write
@@ -26,7 +26,6 @@ from soarlike.match.production import Production
 from soarlike.match.rete import Rete
 from soarlike.memory.preferences import Instantiation
 from soarlike.memory.symbols import SymbolTable
-from soarlike.settings import Settings, Switch
 
 LEARNED: Final = "Chunks learned"
 REPAIRED: Final = "Chunks that needed repair"
@@ -44,25 +43,6 @@ _COUNTS: Final = [
 ]
 _MOST_MOULDS: Final = 2000
 _IMPASSE_NAMES: Final = ("", "*Failure", "*Conflict", "*Tie", "*StateNoChange", "*OpNoChange")
-
-
-@final
-class Recording(Settings):
-    """The settings of the `explain` command."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.all: Final = self.declare(Switch("all", False, "Keep the firings behind every chunk."))
-        self.justifications: Final = self.declare(
-            Switch("justifications", False, "Record justifications too, while chunking is on.")
-        )
-        self.only_chunk_identities: Final = self.declare(
-            Switch("only-chunk-identities", True, "List only the identities in the chunk.")
-        )
-        # The rules whose chunks are recorded in any case.
-        self.watched: dict[str, None] = {}
-        # The chunk under discussion.
-        self.focus: Record | None = None
 
 
 @final

@@ -113,7 +113,7 @@ class Kernel:
         self.results.restart()
         self.stack.open_top()
         io = _open_io(memory, self.stack)
-        self.input = Input(memory, io)
+        self.input = Input(memory, io, self.input)
         self.updater.output = Output(memory, io)
         self.runs.name_top()
         self.updater.update()

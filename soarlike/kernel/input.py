@@ -49,14 +49,22 @@ class InputObject:
 class Input:
     """Only what differs from the last data is changed, so rules keep the matches they have."""
 
-    def __init__(self, memory: WorkingMemory, io: Identifier) -> None:
+    def __init__(self, memory: WorkingMemory, io: Identifier, former: Input | None = None) -> None:
         self._memory: Final = memory
         self._root = self._object(io, memory.symbols.string("input-link"))
         self._round: i64 = 0
+        # What was shown before the agent was initialized, which partial data goes on from.
+        self._before: dict[Any, Any] | None = None
+        if former is not None:
+            self._before = former._before or _data(former._root)
 
     def show(self, data: Mapping[str, Any], is_partial: bool) -> None:
         """In partial data, a key that is left out keeps its value."""
         self._round += 1
+        if self._before is not None:
+            before, self._before = self._before, None
+            if is_partial:
+                self._mirror(self._root, before, 0, False)
         self._mirror(self._root, data, 0, is_partial)
 
     def _object(self, owner: Identifier, attribute: Symbol) -> InputObject:
@@ -177,6 +185,13 @@ class Input:
                 raise InputError(f"the input {key} is {shown}, which rules cannot compute with")
             return symbols.constant(int(value) if isinstance(value, Integral) else float(value))
         raise InputError(f"the input {key} cannot be a {type(value).__name__}", hint=_HINT)
+
+
+def _data(mirror: InputObject) -> dict[Any, Any]:
+    return {
+        key: [*[it.value.value for it in shown.constants], *[_data(it) for it in shown.objects]]
+        for key, shown in mirror.attributes.items()
+    }
 
 
 def _is_scalar(value: object) -> bool:

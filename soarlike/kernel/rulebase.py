@@ -63,7 +63,7 @@ class RuleBase:
         self._plans: Final[dict[Shape, Plan]] = {}
         # For each template, the constants that it has already been matched with.
         self._met: Final[dict[Production, set[tuple[Symbol | None, ...]]]] = {}
-        self._moulds: Final[dict[object, tuple[Shape, list[Value]] | None]] = {}
+        self._patterns: Final[dict[object, tuple[Shape, list[Value]] | None]] = {}
         self._made_by_templates = 0
         self._added = 0
 
@@ -129,7 +129,7 @@ class RuleBase:
             for learner in self._learners:
                 learner.forget(production)
             self._met.clear()
-            self._moulds.clear()
+            self._patterns.clear()
 
     def fill_template(self, template: Production, token: Token) -> None:
         """Make the RL rule for the constants that a template has matched, unless it exists."""
@@ -157,18 +157,20 @@ class RuleBase:
             None if it is None else f"\0{at}" for at, it in enumerate(values)
         ]
         kind = template, template.value(), tuple(marks)
-        if kind not in self._moulds:
+        if kind not in self._patterns:
             rule, uses = _filled(template, marks)
             blanked, taken = blank_out(rule)
             constants = [it.value for it in taken]
             clashes = [it for it in template.constants if it.value in marks]
             fits = not clashes and uses == len([it for it in constants if it in marks])
-            self._moulds[kind] = (self.reader.shape(blanked), constants) if fits else None
-        mould = self._moulds[kind]
-        if mould is None:
+            self._patterns[kind] = (self.reader.shape(blanked), constants) if fits else None
+        pattern = self._patterns[kind]
+        if pattern is None:
             return self.reader.define(name, _filled(template, values)[0], template.place)
         given = {mark: it for mark, it in zip(marks, values, strict=True) if it is not None}
-        return Definition(name, mould[0], [given.get(it, it) for it in mould[1]], template.place)
+        return Definition(
+            name, pattern[0], [given.get(it, it) for it in pattern[1]], template.place
+        )
 
 
 def _filled(template: Production, values: list[Value | None]) -> tuple[Rule, int]:

@@ -19,40 +19,47 @@ def add_rule(retes: list[Rete], production: Production) -> Production | None:
     steps = production.plan.steps
     if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
         return twin
-    tokens = [_tokens_at(rete, nodes) for rete in retes]
-    node = nodes[-1]
-    for index in range(len(nodes) - 1, len(steps)):
-        node = _grow(retes, node, tokens, production, index)
-    production.enter(node)
-    for number, rete in enumerate(retes):
-        for token in tokens[number]:
-            rete.agenda.match(production, token)
-        if nodes[-1].has_passed_over:
+    if len(nodes) > len(steps):
+        production.enter(nodes[-1])
+        for rete in retes:
+            for token in _tokens_at(rete, nodes):
+                rete.agenda.match(production, token)
+    else:
+        _grow(retes, nodes, production)
+    if nodes[-1].has_passed_over:
+        for rete in retes:
             _fill(rete, nodes, production)
     return None
 
 
-def _grow(
-    retes: list[Rete], node: Node, tokens: list[list[Token]], production: Production, index: int
-) -> Node:
-    """Hang an empty node under this one, and put each rete's tokens there in place of these."""
-    step, constant = production.plan.steps[index], production.constant_at(index)
-    child, branch = Node(), Join(step)
-    branch.connect(constant, child)
-    shared = node.find(step)
+def _grow(retes: list[Rete], nodes: list[Node], production: Production) -> None:
+    """Hang the rest of a rule under the last of these nodes, and extend the tokens that it has."""
+    steps, first = production.plan.steps, len(nodes) - 1
+    child = Node()
+    production.enter(child)
+    for index in range(len(steps) - 1, first, -1):
+        parent = Node()
+        parent.add(_branch(production, index, child))
+        child = parent
+    branch, shared = _branch(production, first, child), nodes[-1].find(steps[first])
     unwatched: Join | None = None
     if shared is None:
-        unwatched = node.add(branch)
+        unwatched = nodes[-1].add(branch)
     else:
-        shared.connect(constant, child)
-    for number, rete in enumerate(retes):
-        for token in tokens[number]:
+        shared.connect(production.constant_at(first), child)
+    for rete in retes:
+        for token in _tokens_at(rete, nodes):
             if unwatched is not None:
                 rete.start(token, unwatched)
-            elif (subject := rete.subject(token, step)) is not None:
+            elif (subject := rete.subject(token, steps[first])) is not None:
                 rete.scan(token, branch, subject)
-        tokens[number] = _children_at(tokens[number], child)
-    return child
+
+
+def _branch(production: Production, index: int, node: Node) -> Join:
+    """A join for one of a rule's steps, which leads only to this node."""
+    join = Join(production.plan.steps[index])
+    join.connect(production.constant_at(index), node)
+    return join
 
 
 def remove_rule(retes: list[Rete], production: Production) -> None:
@@ -114,8 +121,7 @@ def _tokens_at(rete: Rete, nodes: list[Node]) -> list[Token]:
 
 def _fill(rete: Rete, nodes: list[Node], production: Production) -> None:
     """Make the tokens that the last of these nodes has come to need, for a new rule."""
-    branch = Join(production.plan.steps[len(nodes) - 2])
-    branch.connect(production.constant_at(len(nodes) - 2), nodes[-1])
+    branch = _branch(production, len(nodes) - 2, nodes[-1])
     rete.existing = {(it.parent, it.wme, it.node) for it in _tokens_at(rete, nodes)}
     for token in _tokens_at(rete, nodes[:-1]):
         if token.alive and (subject := rete.subject(token, branch.step)) is not None:

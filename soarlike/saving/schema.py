@@ -13,7 +13,7 @@ from soarlike.commands.tracer import Tracer
 from soarlike.decide.cooling import Hierarchy, Task
 from soarlike.decide.goals import Goal
 from soarlike.explain.recorder import Recorder
-from soarlike.kernel.chunker import Chunker, Recording
+from soarlike.kernel.chunker import Chunker
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.elaboration import Elaborator
@@ -106,12 +106,12 @@ FIELDS: dict[type, str] = {
     Chain: "chosen_at_step",
     Router: "routed_to",
     Events: "halted decisions waves firings additions removals",
-    Input: "_root",
+    Input: "_root _before",
     Output: "_link _commands new _taken additions",
     Scene: "constants_made",
     Chunker: "records counts _restarts _numbered _cycle _in_phase _duplicates",
     ChunkSettings: "singletons",
-    Recording: "watched",
+    records.Recording: "watched",
     Updater: "stale _depth",
     Decider: "forced",
     Elaborator: "paused_after",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import final
+from typing import Final, final
 
 from soarlike.language.lexer import Value
 from soarlike.language.rules import (
@@ -20,6 +20,7 @@ from soarlike.language.rules import (
 )
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
+from soarlike.settings import Settings, Switch
 
 
 @final
@@ -107,6 +108,25 @@ class Record:
                     identity.root().is_literal,
                 )
             self.firings.append(record)
+
+
+@final
+class Recording(Settings):
+    """The settings of the `explain` command."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.all: Final = self.declare(Switch("all", False, "Keep the firings behind every chunk."))
+        self.justifications: Final = self.declare(
+            Switch("justifications", False, "Record justifications too, while chunking is on.")
+        )
+        self.only_chunk_identities: Final = self.declare(
+            Switch("only-chunk-identities", True, "List only the identities in the chunk.")
+        )
+        # The rules whose chunks are recorded in any case.
+        self.watched: dict[str, None] = {}
+        # The chunk under discussion.
+        self.focus: Record | None = None
 
 
 def _condition(tested: Tested, numbers: dict[Firing, int]) -> ConditionRecord:
