@@ -1,3 +1,3 @@
-from soarlike.cli.start import main
+from soarlike.cli.main import main
 
 main()

@@ -18,8 +18,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from soarlike.cli.main import main as soarlike
 from soarlike.cli.shell import Shell
-from soarlike.cli.start import main as soarlike
 
 LESSONS = sorted((Path(__file__).resolve().parent.parent / "docs" / "course").glob("[0-9]*.md"))
 

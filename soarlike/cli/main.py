@@ -1,5 +1,8 @@
-"""The command line's options."""
+"""The command line's options, and the one place where errors become text and an exit status."""
 
+import io
+import os
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +10,7 @@ from typing import Annotated
 import typer
 
 from soarlike import __version__
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, SoarlikeError
 
 app = typer.Typer(
     help="A Soar-style cognitive architecture with hierarchical reinforcement learning.",
@@ -368,3 +371,19 @@ def lsp(
     from soarlike.cli.lsp import serve
 
     serve()
+
+
+def main() -> None:
+    # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", newline=None)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app()
+    except SoarlikeError as error:
+        sys.stdout.flush()
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        where = f"{os.fspath(error.filename)}: " if error.filename else ""
+        sys.exit(f"error: {where}{error.strerror or error}")

@@ -119,9 +119,9 @@ def test_a_search_stops_at_its_memory_limit(cli):
 def test_ctrl_c_stops_a_search(tmp_path):
     program = (
         f"import sys; sys.path.insert(0, {soarlike.__path__[0]!r} + '/..')\n"
-        "from soarlike.cli import main, plan, start\n"
+        "from soarlike.cli import main, plan\n"
         "print(flush=True)\n"
-        "start.main()"
+        "main.main()"
     )
     command = [sys.executable, "-c", program, "plan", *endless(60, ["?x"]), "--time-limit", "30"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=-1, stderr=-1, text=True) as process:

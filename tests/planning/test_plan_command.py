@@ -1,8 +1,6 @@
 import csv
 import json
 
-import pytest
-
 from soarlike import bundled
 
 
@@ -71,23 +69,3 @@ def test_a_plan_is_called_optimal_only_as_far_as_is_known(cli):
     assert json.loads(cli("plan", "blocks", met, "--json").stdout)["optimal"]
     guided = "--hierarchy", "nav-switch", "--heuristic", "top"
     assert "optimal, unless" in cli("plan", "nav-switch", "nav-switch-3", *guided).stderr
-
-
-@pytest.mark.parametrize(
-    "options", ["", "--optimal", "--search bfs", "--heuristic hmax", "--optimal --search greedy"]
-)
-def test_a_plain_command_answers_as_one_with_more_options_does(cli, options):
-    plain, full = (
-        cli("plan", *options.split(), "blocks", "blocks-5-0", *more)
-        for more in ([], ["--time-limit", "600"])
-    )
-    assert (plain.returncode, plain.stdout) == (full.returncode, full.stdout)
-    assert plain.stderr.partition(" in ")[0] == full.stderr.partition(" in ")[0]
-
-
-def test_a_plain_command_on_files_loads_no_slow_library(python, tmp_path):
-    (tmp_path / "p.pddl").write_text("(define (problem p) (:domain blocks) (:goal (and)))")
-    done = python("-X", "importtime", "-m", "soarlike", "plan", "blocks", "p.pddl", "--json")
-    loaded = {it.rpartition("|")[2].strip() for it in done.stderr.splitlines()}
-    assert done.returncode == 0
-    assert loaded & {"lark", "typer", "pydantic", "numpy"} == {"lark"}

@@ -4,7 +4,7 @@ import asyncio
 
 SERVER = """
 import os, gymnasium
-from soarlike.cli.start import main
+from soarlike.cli.main import main
 
 def noisy():
     print("Content-Length: 5\\r\\n\\r", flush=True)
