@@ -1,4 +1,4 @@
-"""The decision phase, and the check that earlier decisions still follow from the preferences."""
+"""The decision phase: list the candidates with their values, then commit to one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
+from soarlike.decide.consistency import resolve_and_note
 from soarlike.decide.cooling import COOLING, HOTTEST_OPTION, SUCCESS_BACKUP, Hierarchy
 from soarlike.decide.exploration import Exploration
 from soarlike.decide.goals import Goal, GoalStack
@@ -17,7 +18,6 @@ from soarlike.decide.semantics import (
     Trail,
     add_learned_values,
     resolve,
-    ties_unvalued,
 )
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
@@ -143,7 +143,7 @@ class Decider:
 
     def candidates(self, goal: Goal) -> Outcome:
         """The first step of a decision: the operators in the running, with their values."""
-        outcome = self._resolve(goal)
+        outcome = resolve_and_note(goal, self._tables)
         goal.decided = goal.proposals.changes
         if self._tables.size and outcome.candidates:
             if not outcome.used_tables:
@@ -215,64 +215,6 @@ class Decider:
         learner.bootstrap(goal, prospect, target.is_learned)
         if exploration.value(chosen) != exploration.value(target):
             learner.cut_traces(goal)
-
-    def values_changed(self, goal: Goal) -> bool:
-        """Whether RL rules that its decision rests on have begun or ceased to match."""
-        tables = self._tables
-        if goal.tables_seen < 0 or goal.tables_seen == tables.changes:
-            return False
-        tables.look_up(goal.listing, goal.proposals)
-        if tables.matches() != goal.table_matches:
-            return True
-        goal.tables_seen = tables.changes
-        return False
-
-    def first_inconsistent(self, level: i64) -> Goal | None:
-        """The highest goal, down to this level, whose decision would now be another."""
-        goal: Goal | None = self._stack.top
-        while goal is not None and goal.level <= level:
-            if goal.proposals.changes != goal.checked and not self._is_consistent(goal):
-                return goal
-            goal = goal.child
-        return None
-
-    def first_tied(self, level: i64, timetag: i64) -> Goal | None:
-        """The highest goal above a level whose operator ties with a proposal since a timetag.
-
-        In Soar, a decision is checked before RL rules have fired for what a substate proposed.
-        """
-        goal: Goal | None = self._stack.top
-        while goal is not None and goal.level < level:
-            if goal.selection is not None and goal.proposals.changes != goal.checked:
-                outcome = resolve(goal.proposals, goal.listing, self._tables)
-                if outcome.used_tables and ties_unvalued(outcome.candidates, timetag):
-                    return goal
-            goal = goal.child
-        return None
-
-    def _is_consistent(self, goal: Goal) -> bool:
-        selection, child = goal.selection, goal.child
-        if selection is None and child is None:
-            return True
-        outcome = self._resolve(goal)
-        consistent = False
-        if selection is not None:
-            for candidate in outcome.candidates:
-                if candidate.value is selection.value:
-                    consistent = outcome.impasse == NO_IMPASSE
-        elif child is not None and child.impasse != STATE_NO_CHANGE:
-            consistent = child.impasse == outcome.impasse
-        if not consistent:
-            goal.checked = -1
-        return consistent
-
-    def _resolve(self, goal: Goal) -> Outcome:
-        outcome = resolve(goal.proposals, goal.listing, self._tables)
-        goal.checked = goal.proposals.changes
-        goal.tables_seen = self._tables.changes if outcome.used_tables else -1
-        if outcome.used_tables:
-            goal.table_matches = self._tables.matches()
-        return outcome
 
     def _impasse(self, goal: Goal, impasse: i64, candidates: list[Proposal]) -> Goal:
         self._events.deciding(goal, impasse, candidates, None)

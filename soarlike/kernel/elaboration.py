@@ -10,6 +10,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from soarlike.decide.consistency import first_inconsistent, first_tied, values_changed
 from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel import signals
@@ -97,7 +98,7 @@ class Elaborator:
         if pending.elaborations.waiting or pending.retractions.waiting:
             return True
         # In Soar, RL rules take a wave like any other.
-        return goal.tables_seen >= 0 and self._decider.values_changed(goal)
+        return goal.tables_seen >= 0 and values_changed(goal, self._tables)
 
     def _highest_active(self, goal: Goal | None, applying: bool) -> Goal | None:
         while goal is not None and not self._has_elaborations(goal):
@@ -114,7 +115,7 @@ class Elaborator:
             return False
         self._runs.settle()
         if not self._updater.has_changes():
-            goal = self._decider.first_inconsistent(self._stack.bottom.level)
+            goal = first_inconsistent(self._stack.top, self._tables, self._stack.bottom.level)
             bottom = self._stack.bottom
             if goal is not None:
                 self._stack.deselect(goal)
@@ -137,7 +138,7 @@ class Elaborator:
         return not resumes or self._has_elaborations(goal) or self._check(goal.level)
 
     def _check(self, level: i64) -> bool:
-        goal = self._decider.first_inconsistent(level)
+        goal = first_inconsistent(self._stack.top, self._tables, level)
         if goal is None:
             return True
         if self._hierarchy.in_use:
@@ -148,7 +149,9 @@ class Elaborator:
 
     def _undo_tie(self, fired: Goal, timetag: i64, applying: bool) -> bool:
         """Undo a higher decision that ties with what a wave proposed. True ends the phase."""
-        goal = None if self._hierarchy.in_use else self._decider.first_tied(fired.level, timetag)
+        if self._hierarchy.in_use:
+            return False
+        goal = first_tied(self._stack.top, self._tables, fired.level, timetag)
         if goal is None:
             return False
         active = self._highest_active(self._stack.top, applying)

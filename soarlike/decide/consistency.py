@@ -1,0 +1,72 @@
+"""Whether earlier decisions still follow from the preferences."""
+
+from __future__ import annotations
+
+from mypy_extensions import i64
+
+from soarlike.decide.goals import Goal
+from soarlike.decide.semantics import NO_IMPASSE, STATE_NO_CHANGE, Outcome, resolve, ties_unvalued
+from soarlike.match.tables import ValueTables
+
+
+def values_changed(goal: Goal, tables: ValueTables) -> bool:
+    """Whether RL rules that its decision rests on have begun or ceased to match."""
+    if goal.tables_seen < 0 or goal.tables_seen == tables.changes:
+        return False
+    tables.look_up(goal.listing, goal.proposals)
+    if tables.matches() != goal.table_matches:
+        return True
+    goal.tables_seen = tables.changes
+    return False
+
+
+def first_inconsistent(top: Goal, tables: ValueTables, level: i64) -> Goal | None:
+    """The highest goal, down to this level, whose decision would now be another."""
+    goal: Goal | None = top
+    while goal is not None and goal.level <= level:
+        if goal.proposals.changes != goal.checked and not _is_consistent(goal, tables):
+            return goal
+        goal = goal.child
+    return None
+
+
+def first_tied(top: Goal, tables: ValueTables, level: i64, timetag: i64) -> Goal | None:
+    """The highest goal above a level whose operator ties with a proposal since a timetag.
+
+    In Soar, a decision is checked before RL rules have fired for what a substate proposed.
+    """
+    goal: Goal | None = top
+    while goal is not None and goal.level < level:
+        if goal.selection is not None and goal.proposals.changes != goal.checked:
+            outcome = resolve(goal.proposals, goal.listing, tables)
+            if outcome.used_tables and ties_unvalued(outcome.candidates, timetag):
+                return goal
+        goal = goal.child
+    return None
+
+
+def _is_consistent(goal: Goal, tables: ValueTables) -> bool:
+    selection, child = goal.selection, goal.child
+    if selection is None and child is None:
+        return True
+    outcome = resolve_and_note(goal, tables)
+    consistent = False
+    if selection is not None:
+        for candidate in outcome.candidates:
+            if candidate.value is selection.value:
+                consistent = outcome.impasse == NO_IMPASSE
+    elif child is not None and child.impasse != STATE_NO_CHANGE:
+        consistent = child.impasse == outcome.impasse
+    if not consistent:
+        goal.checked = -1
+    return consistent
+
+
+def resolve_and_note(goal: Goal, tables: ValueTables) -> Outcome:
+    """Resolve a goal's preferences, and note what that rested on."""
+    outcome = resolve(goal.proposals, goal.listing, tables)
+    goal.checked = goal.proposals.changes
+    goal.tables_seen = tables.changes if outcome.used_tables else -1
+    if outcome.used_tables:
+        goal.table_matches = tables.matches()
+    return outcome
