@@ -15,6 +15,9 @@ GIVE: Final = "give"
 END: Final = "end"
 COMMANDS: Final = (ACTION, SPAWN, GIVE, END)
 
+TRUNCATED: Final = "truncated"
+_ENDINGS: Final = ("terminated", TRUNCATED)
+
 _FORM: Final = 'Give what each effector sees, as in {"effectors": {"left": {"x": 1}}, "step": 0}.'
 
 
@@ -43,6 +46,10 @@ class Effectors:
                 raise InputError(f"the effector {name!r} needs a name and a dictionary", hint=_FORM)
             if not isinstance(it.get("reward", 0), (int, float)):
                 raise InputError(f"the reward of the effector {name} is not a number")
+        for name, how in ended.items():
+            if how not in _ENDINGS:
+                hint = 'Say "terminated" or "truncated".'
+                raise InputError(f"the effector {name} cannot have ended as {how!r}", hint=hint)
         if "reward" in common:
             common["team-reward"] = common.pop("reward")
         self.seen, self.ended, self.common, self.actions = dict(seen), dict(ended), common, {}
@@ -132,6 +139,8 @@ class Effectors:
             if to is None:
                 hint = did_you_mean(str(command.get("to")), self._roster.by_name)
                 raise RunError(f"gives ^to {command.get('to')}, which is no thread", hint=hint)
+            if "effector" not in command:
+                raise RunError("gives nothing", hint="Name what it hands over with ^effector.")
             self._hand_over(thread, to, self._named(thread, command))
 
     def _act(self, thread: Thread, command: dict[Any, Any]) -> None:
@@ -147,7 +156,11 @@ class Effectors:
         if len(roster.threads) >= self._settings.max_threads.value:
             hint = "Every thread runs the same rules. Let the one that spawns test ^thread root."
             raise RunError(f"would make more than max-threads ({len(roster.threads)})", hint=hint)
-        name = str(command.get("name", f"thread-{roster.spawned + 1}"))
+        given = command.get("name", f"thread-{roster.spawned + 1}")
+        if isinstance(given, (list, dict)):
+            hint = "Each thread needs a ^spawn of its own."
+            raise RunError("spawns a thread whose ^name is not one constant", hint=hint)
+        name = str(given)
         if name in roster.by_name:
             raise RunError(f"spawns a second thread called {name}", hint="Give another ^name.")
         roster.spawned += 1

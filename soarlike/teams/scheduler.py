@@ -15,12 +15,10 @@ from soarlike.decide.semantics import NO_IMPASSE, STATE_NO_CHANGE
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.limits import APPLY, DECISION, INPUT, OUTPUT, PROPOSE
 from soarlike.teams.coordinator import Coordinator
-from soarlike.teams.effectors import ACTION, Effectors
+from soarlike.teams.effectors import ACTION, TRUNCATED, Effectors
 from soarlike.teams.learning import Teacher
 from soarlike.teams.settings import TeamSettings
 from soarlike.teams.threads import RUNNING, WAITING, Roster, Thread
-
-TRUNCATED: Final = "truncated"
 
 
 @final

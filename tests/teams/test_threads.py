@@ -143,6 +143,8 @@ def test_boltzmann_selection_explores_and_still_avoids_a_clash(load):
         ("(<out> ^spawn <c>) (<c> ^effector up)", "does not hold the effector up"),
         ("(<out> ^spawn <c>)", "more than max-threads"),
         ("(<out> ^give <c>) (<c> ^to nobody)", "which is no thread"),
+        ("(<out> ^give <c>) (<c> ^to root)", "gives nothing"),
+        ("(<out> ^spawn <c>) (<c> ^name ann bob)", "is not one constant"),
         ("(<out> ^action <c>) (<c> ^name go)", "has 2 effectors"),
         ("(<out> ^end now)", "root cannot end"),
         ("(<s> ^idle yes)", "the thread root gives left no action"),
@@ -158,4 +160,6 @@ def test_bad_input_is_refused_and_the_team_goes_on(load):
     agent = load("source team; source world", ECHO)
     with pytest.raises(InputError, match="needs a name and a dictionary"):
         agent.step({"effectors": {"left": 1}})
+    with pytest.raises(InputError, match="left cannot have ended as True"):
+        agent.step(TWO | {"ended": {"left": True}})
     assert len(agent.step(TWO)) == 2
