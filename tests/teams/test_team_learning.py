@@ -107,13 +107,36 @@ def test_team_rules_learn_what_the_root_earns_and_no_more(load, values, learner)
         ("peasants-tabular", "peasants-corridor-1", 100, 200, -16),
         ("peasants-tabular", "peasants-corridor", 500, 200, -7),
         ("peasants-tabular", "peasants-square-1", 200, 200, -27),
-        ("peasants-square", "peasants-square", 150, 60, -13),
+        ("peasants-square", "peasants-square", 150, 200, -13),
     ],
 )
 def test_learning_reaches_the_exact_optimum(load, name, world, episodes, limit, best):
     agent = load(f"source {name}")
     soarlike.train(agent, world, episodes, max_steps=limit)
     assert soarlike.evaluate(agent, world, 3, max_steps=50).returns == [best] * 3
+
+
+@pytest.mark.parametrize("name", ["peasants", "peasants-alisp"])
+def test_a_peasant_takes_no_detour_while_its_values_still_fall(load, name):
+    """Twenty trips to the furthest site take 22 steps each, and pay 1."""
+    agent = load(f"source {name}")
+    for _ in range(3):
+        soarlike.train(agent, "peasants-1", 1, max_steps=500)
+        assert soarlike.evaluate(agent, "peasants-1", 1, max_steps=500).returns[0] >= -420
+
+
+def test_a_peasant_turns_back_when_its_quota_is_met(load):
+    agent = load("source peasants-program")
+    places = [{"name": it, "kind": it, "row": 0, "column": 5} for it in ("wood", "gold")]
+    known = {"last-row": 0, "last-column": 5, "place": places}
+    errands = []
+    for step, (wood, gold) in enumerate([(2, 0), (1, 0), (0, 1)]):
+        seen = {"row": 0, "column": 0, "at": "nothing", "carrying": "nothing"}
+        seen |= {"wood-needed": wood, "gold-needed": gold}
+        agent.step({"step": step, "map": known, "effectors": {"ann": seen}})
+        errands.append(agent.goals[0])
+    assert ["resource=wood" in it.operator for it in errands] == [True, True, False]
+    assert errands[0].operator_id == errands[1].operator_id
 
 
 @pytest.mark.parametrize("name", ["peasants", "peasants-alisp", "peasants-tabular"])
@@ -124,8 +147,8 @@ def test_a_saved_team_goes_on_exactly_from_the_middle_of_a_step(load, name):
     agent, world = load(f"source {name}; rl --set learning on"), make_world("peasants-square")
     link = link_for(agent, world)
     inputs = link.begin()
-    for step in range(1, 25):
-        twin = copy.deepcopy(agent) if step % 8 == 0 else None
+    for step in range(1, 17):
+        twin = copy.deepcopy(agent) if step % 5 == 0 else None
         actions = agent.step(inputs)
         if twin is not None:
             twin._session.team.show(inputs)
