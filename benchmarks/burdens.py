@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 from pathlib import Path
 
 import taxi
@@ -95,6 +97,8 @@ def factors(runs):
         yield name, statistics.median(ratios)
     # The checkout's own folder holds the source, which is the uncompiled build.
     source = os.environ | {"PYTHONPATH": str(HERE.parent)}
+    version = [sys.executable, "-P", "-m", "soarlike", "--version"]
+    assert "(uncompiled)" in subprocess.check_output(version, env=source, text=True)
     task = "soarlike", HERE / "agents/flat.soar", 0, 500
     slow, fast = taxi.measure(*task, env=source), taxi.measure(*task)
     yield "the uncompiled build, on the flat taxi", slow["microseconds"] / fast["microseconds"]

@@ -6,8 +6,11 @@ All are defined here: a compiled subclass of an uncompiled exception crashes the
 from __future__ import annotations
 
 import difflib
+import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 # A control character is shown by its picture, so that a message cannot steer the terminal.
 _PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
@@ -21,6 +24,10 @@ class Source:
     text: str
     first_line: int = 1
 
+    @cached_property
+    def line_ends(self) -> list[int]:
+        return [it.start() for it in re.finditer("\n", self.text)]
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -32,7 +39,7 @@ class Place:
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + self.source.first_line
+        return bisect_left(self.source.line_ends, self.start) + self.source.first_line
 
     @property
     def column(self) -> int:

@@ -49,21 +49,14 @@ class RlRule(NamedTuple):
     part: str
 
 
-def read_rule(it: Production, lines: dict[tuple[int, int], int] | None = None) -> Rule:
-    """`lines` keeps the line of each place, which the many rules of a `gp` or a template share."""
-    file = line = None
-    if (place := it.place) is not None:
-        lines = {} if lines is None else lines
-        key = id(place.source), place.start
-        if key not in lines:
-            lines[key] = place.line
-        file, line = place.source.name, lines[key]
+def read_rule(it: Production) -> Rule:
+    place = it.place
+    file, line = (None, None) if place is None else (place.source.name, place.line)
     return Rule(it.name, kind_of(it).removesuffix("s"), it.plan.is_rl, it.firings, file, line)
 
 
 def read_rules(kernel: Kernel) -> Rows[Rule]:
-    lines: dict[tuple[int, int], int] = {}
-    return Rows(read_rule(it, lines) for it in kernel.rules.by_name.values())
+    return Rows(map(read_rule, kernel.rules.by_name.values()))
 
 
 def read_rl_rules(kernel: Kernel) -> Rows[RlRule]:
