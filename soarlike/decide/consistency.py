@@ -20,6 +20,17 @@ def values_changed(goal: Goal, tables: ValueTables) -> bool:
     return False
 
 
+def note_new_values(goal: Goal, tables: ValueTables) -> None:
+    """Count a change to what RL rules read as a change to a goal's preferences.
+
+    Only a state no-change would be renewed by a false alarm, so only there are they looked up.
+    """
+    child = goal.child
+    if child is None or child.impasse != STATE_NO_CHANGE or values_changed(goal, tables):
+        goal.tables_seen = tables.changes
+        goal.proposals.changes += 1
+
+
 def first_inconsistent(top: Goal, tables: ValueTables, level: i64) -> Goal | None:
     """The highest goal, down to this level, whose decision would now be another."""
     goal: Goal | None = top
@@ -39,7 +50,8 @@ def first_tied(top: Goal, tables: ValueTables, level: i64, timetag: i64) -> Goal
     while goal is not None and goal.level < level:
         if goal.selection is not None and goal.proposals.changes != goal.checked:
             outcome = resolve(goal.proposals, goal.listing, tables)
-            if outcome.used_tables and ties_unvalued(outcome.candidates, timetag):
+            is_settled = outcome.used_tables and outcome.impasse == NO_IMPASSE
+            if is_settled and ties_unvalued(outcome.candidates, timetag):
                 return goal
         goal = goal.child
     return None

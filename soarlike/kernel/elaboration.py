@@ -10,7 +10,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from soarlike.decide.consistency import first_inconsistent, first_tied, values_changed
+from soarlike.decide.consistency import (
+    first_inconsistent,
+    first_tied,
+    note_new_values,
+    values_changed,
+)
 from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel import signals
@@ -180,8 +185,7 @@ class Elaborator:
                 firing.forget_removed_results()
             firing = self._highest_active(firing.child, applying)
         if goal.tables_seen >= 0 and goal.tables_seen != self._tables.changes:
-            goal.tables_seen = self._tables.changes
-            goal.proposals.changes += 1
+            note_new_values(goal, self._tables)
         retractions = goal.pending.retractions
         if retractions.waiting:
             for instantiation in retractions.take():
