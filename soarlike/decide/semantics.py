@@ -64,8 +64,8 @@ def resolve(slot: Slot, listing: Wme, tables: ValueTables, trail: Trail | None =
     if kinds & (PROHIBIT | REJECT):
         candidates = _noted(trail, REJECT, _prohibit_and_reject(candidates))
     if not candidates:
-        # Any change to the preferences renews this impasse, even to a rejected operator's value.
-        is_valued = tables.size > 0 and slot.first is not None
+        # Any change to the preferences renews this impasse, even to an operator's value.
+        is_valued = tables.size > 0
         if is_valued:
             add_learned_values(slot, listing, tables)
         return Outcome(STATE_NO_CHANGE, candidates, is_valued)
