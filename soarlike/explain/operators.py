@@ -5,8 +5,8 @@ from __future__ import annotations
 from soarlike.decide.goals import name_of
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.rules import OPERATOR, Constant, Element, Expression, Make, Rule, equated
+from soarlike.match.lists import children_of, tokens_on
 from soarlike.match.production import I_SUPPORT, Production
-from soarlike.match.tokens import Token
 from soarlike.memory.preferences import FIRED, Preference
 
 _NAME = Constant("name")
@@ -48,21 +48,14 @@ def appliers(kernel: Kernel, selection: Preference) -> dict[Production, bool]:
     names = {it: _names_applied(it.rule()) for it in rules}
     named = [it for it in rules if name in (names[it] or ())]
     found = dict.fromkeys(named or [it for it in rules if names[it] == []], False)
-    tokens: list[Token] = []
-    token = None if selection.wme is None else selection.wme.first_token
-    while token is not None:
-        tokens.append(token)
-        token = token.next_on_wme
+    tokens = [] if selection.wme is None else tokens_on(selection.wme)
     for token in tokens:
         match = token.first_match
         while match is not None:
             if match.production is not None and match.o_supported and match.status == FIRED:
                 found[match.production] = True
             match = match.next_match
-        child = token.first_child
-        while child is not None:
-            tokens.append(child)
-            child = child.next_sibling
+        tokens += children_of(token)
     return found
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from soarlike.match.lists import withdraw
+from soarlike.match.lists import children_of, withdraw
 from soarlike.match.network import Join, Node, prune, trail
 from soarlike.match.production import Production
 from soarlike.match.rete import Rete
@@ -16,10 +16,9 @@ def add_rule(retes: list[Rete], production: Production) -> Production | None:
     The retes have one network, and each has its own tokens in it.
     """
     nodes = trail(retes[0].top.node, production)
-    steps = production.plan.steps
-    if len(nodes) > len(steps) and (twin := production.twin_at(nodes[-1])) is not None:
-        return twin
-    if len(nodes) > len(steps):
+    if len(nodes) > len(production.plan.steps):
+        if (twin := production.twin_at(nodes[-1])) is not None:
+            return twin
         production.enter(nodes[-1])
         for rete in retes:
             for token in _tokens_at(rete, nodes):
@@ -87,7 +86,7 @@ def _unmatch(rete: Rete, token: Token, production: Production) -> None:
 
 def _cut_off(rete: Rete, token: Token, gone: Node) -> None:
     """Drop a token's children at a node that has been pruned, and its wait for more."""
-    for child in _children(token):
+    for child in children_of(token):
         leads_nowhere = isinstance(child, Gate) and child.join and child.join.target is None
         if child.node is gone or leads_nowhere:
             rete.remove(child, False)
@@ -127,15 +126,6 @@ def _fill(rete: Rete, nodes: list[Node], production: Production) -> None:
         if token.alive and (subject := rete.subject(token, branch.step)) is not None:
             rete.scan(token, branch, subject)
     rete.existing = None
-
-
-def _children(token: Token) -> list[Token]:
-    children = []
-    child = token.first_child
-    while child is not None:
-        children.append(child)
-        child = child.next_sibling
-    return children
 
 
 def _children_at(tokens: list[Token], node: Node) -> list[Token]:

@@ -42,6 +42,15 @@ def unlink(token: Token) -> None:
         token.next_on_wme = None
 
 
+def children_of(token: Token) -> list[Token]:
+    children = []
+    child = token.first_child
+    while child is not None:
+        children.append(child)
+        child = child.next_sibling
+    return children
+
+
 def tokens_on(wme: Wme) -> list[Token]:
     tokens = []
     token = wme.first_token

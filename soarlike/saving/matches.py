@@ -16,6 +16,7 @@ from soarlike.language.rules import (
     Rule,
     Variable,
 )
+from soarlike.match.lists import children_of
 from soarlike.match.network import Node
 from soarlike.match.ordering import IsIdentifier
 from soarlike.match.production import Plan
@@ -34,10 +35,7 @@ def live(kernel: Kernel) -> Iterator[Instantiation]:
         while match is not None:
             yield match
             match = match.next_match
-        child = token.first_child
-        while child is not None:
-            tokens.append(child)
-            child = child.next_sibling
+        tokens += children_of(token)
 
 
 def as_written(plan: Plan, last: Token) -> list[Wme | None]:
