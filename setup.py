@@ -4,10 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
+# These folders stand beside the package in a checkout, and inside it once installed.
+BUNDLED = {f"soarlike.{it}": it for it in ("agents", "domains", "experiments", "rules")}
 KERNEL = ["memory", "match", "decide", "learn", "kernel", "teams"]
 OTHER_HOT_MODULES = [
     "settings.py",
@@ -75,6 +77,8 @@ class BuildAllOrNothing(build_ext):
 
 
 setup(
+    packages=[*find_namespace_packages(include=["soarlike", "soarlike.*"]), *BUNDLED],
+    package_dir=BUNDLED,
     # An editable install stays plain, since a compiled module would hide edits to its source.
     ext_modules=[] if {"editable_wheel", "develop"} & set(sys.argv) else extensions(),
     cmdclass={"build_ext": BuildAllOrNothing},

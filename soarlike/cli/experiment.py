@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from rich import progress
 from rich.console import Console
@@ -46,7 +47,14 @@ def conduct(
     except KeyboardInterrupt:
         print(display.farewell(), file=sys.stderr)
         return INTERRUPTED
-    _print_results(results)
+    for table in results.tables:
+        print(table.title)
+        _print_table(table.shown())
+        print()
+    if not results.tables:
+        _print_arms(results.summary)
+    print(f"Report: {results.report}", flush=True)
+    _print_failures(results)
     return int(bool(results.failures))
 
 
@@ -74,8 +82,9 @@ class _Display:
     def show(self, now: Progress) -> None:
         failed = f"({now.failed} failed)" if now.failed else ""
         last, self._last = self._last, now
-        if last is None:
-            print(f"{now.total} runs, {now.reused} of them stored already.", file=sys.stderr)
+        if last is None or now.done == 0:
+            stored = f", {now.reused} of them stored already" if now.folder else ""
+            print(f"{now.total} runs{stored}.", file=sys.stderr)
             self.bar.reset(self._task, total=now.total, completed=now.done, failed="")
         elif self.bar.disable and now.done * 20 // now.total > last.done * 20 // now.total:
             print(f"{now.done}/{now.total} runs {failed}".rstrip(), file=sys.stderr)
@@ -85,6 +94,8 @@ class _Display:
     def farewell(self) -> str:
         if (last := self._last) is None:
             return "Stopped before any run began."
+        if last.folder is None:
+            return "Stopped."
         stored = f"{last.done - last.failed} of {last.total} runs stored in {last.folder}"
         return f"Stopped, with {stored}. The same command goes on from there."
 
@@ -97,10 +108,15 @@ def _import_world(option: str) -> tuple[str, WorldFactory]:
     return name, import_factory(target)
 
 
-def _print_results(results: Results) -> None:
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *rest in rows:
+        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+
+
+def _print_arms(summary: Mapping[str, Any]) -> None:
     from soarlike.lab.reports import wording as say
 
-    summary = results.summary
     arms, is_checked = summary["arms"], summary["evaluation"]["check_every"] is not None
     rows = [["arm", "runs", "score", "95% interval", "difference", "optimal", "first optimal"]]
     digits = say.digits(summary["scoring"])
@@ -112,17 +128,17 @@ def _print_results(results: Results) -> None:
         rows[-1] += [difference if arm["difference"] else "baseline", say.optimal(arm)]
         rows[-1].append(say.first_optimal(arm) if is_checked else "")
     columns = [it for it in zip(*rows, strict=True) if set(it[1:]) - {"", say.NOTHING}]
-    widths = [max(map(len, column)) for column in columns]
-    for first, *rest in zip(*columns, strict=True):
-        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+    _print_table(list(zip(*columns, strict=True)))
     if any(row[4].endswith("*") for row in rows):
         print("* The 95% interval of the difference, paired by seed, excludes zero.")
     for name, arm in arms.items():
         if len(variants := arm["variants"]) > 1 and arm["runs"]:
             print(f"Best of {len(variants)} for {name}: {spell(variants[0]['settings'])}")
-    print(f"Report: {results.report}", flush=True)
 
+
+def _print_failures(results: Results) -> None:
     for it in results.failures[:MOST_FAILURES]:
+        arms = results.summary["arms"]
         variant = f", variant {it['variant']}" if len(arms[it["arm"]]["variants"]) > 1 else ""
         print(f"error: {it['arm']}{variant}, seed {it['seed']}: {it['error']}", file=sys.stderr)
     if results.failures:

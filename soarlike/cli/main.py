@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from soarlike import __version__
-from soarlike.errors import CommandError, SoarlikeError
+from soarlike.errors import SoarlikeError
 
 app = typer.Typer(
     help="A Soar-style cognitive architecture with hierarchical reinforcement learning.",
@@ -189,13 +189,6 @@ def experiment(
     ] = None,
 ) -> None:
     """Run an experiment, going on from its stored runs, and write tables, plots and a report."""
-    if name == "angelic":
-        from soarlike.cli import plan as planner
-
-        if cluster or world or (jobs or 1) > 1:
-            hint = "Leave out --jobs, --cluster and --world."
-            raise CommandError("angelic times its searches one by one, in this process", hint=hint)
-        raise typer.Exit(planner.experiment(out, runs, quick))
     from soarlike.cli.experiment import conduct
 
     raise typer.Exit(conduct(name, out, runs, jobs, quick, cluster, world or []))

@@ -1,4 +1,4 @@
-"""soarlike plan, check-hierarchy and translate, and the angelic experiment."""
+"""soarlike plan, check-hierarchy and translate."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from soarlike.errors import CommandError, LimitError, UnsupportedError
 from soarlike.planning import solving
@@ -117,20 +116,4 @@ def translate(domain: str, problem: str, control: str, out: Path | None) -> int:
     from soarlike.commands.files import write_file
 
     write_file(out, text)
-    return 0
-
-
-def experiment(out: Path | None, runs: int | None, quick: bool) -> int:
-    from soarlike.lab.planning.experiment import NAME, Row, run
-
-    def show(*cells: Any) -> None:
-        print("{:<16}{:<18}{:>12}{:>12}{:>10}".format(*cells), flush=True)
-
-    def tell(it: Row) -> None:
-        search = it.search if it.budget is None else f"{it.search}, {it.budget}"
-        cost = it.status if it.cost is None else it.cost
-        show(f"{it.domain}-{it.size}", search, cost, f"{it.evaluated:,}", f"{it.seconds:.3f}")
-
-    show("problem", "search", "cost", "examined", "seconds")
-    print(f"Report: {run(out or Path('runs', NAME + '-quick' * quick), quick, runs or 1, tell)}")
     return 0

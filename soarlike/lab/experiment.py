@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from soarlike.errors import CommandError
 from soarlike.lab.link import WorldFactory
+from soarlike.lab.scripted import SCRIPTED, Order, Table
 from soarlike.lab.studies.planning import plan_arm
 from soarlike.lab.studies.reader import read_experiment
 from soarlike.lab.studies.store import Store
@@ -19,13 +20,16 @@ from soarlike.lab.studies.workers import run_locally, run_on_cluster
 
 
 class Progress(NamedTuple):
-    """Counts of runs. `done` includes those that were found stored, and those that failed."""
+    """Counts of runs. `done` includes those that were found stored, and those that failed.
+
+    `folder` is where runs are stored, and None for an experiment that stores none.
+    """
 
     done: int
     total: int
     reused: int
     failed: int
-    folder: Path
+    folder: Path | None
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,12 @@ class Results:
     summary: dict[str, Any]
     ran: int
     reused: int
+    tables: Sequence[Table] = ()
 
     @property
     def failures(self) -> list[dict[str, Any]]:
         """The arm, variant, seed and error of each run that failed."""
-        return list(self.summary["failures"])
+        return list(self.summary.get("failures", ()))
 
     @property
     def report(self) -> Path:
@@ -70,9 +75,20 @@ def run_experiment(
         raise CommandError(f"jobs must be at least 1, not {jobs}")
     if jobs is not None and cluster is not None:
         raise CommandError("a cluster has its own workers, so it takes no number of jobs")
+    if runs is not None and runs < 1:
+        raise CommandError(f"runs must be at least 1, not {runs}")
+    tell = progress or (lambda _: None)
+    folder = Path("runs", Path(experiment).stem + "-quick" * quick) if out is None else Path(out)
+    if isinstance(experiment, str) and experiment in SCRIPTED:
+        if cluster or worlds or schedules:
+            raise CommandError(f"{experiment} runs on this machine, and in worlds of its own")
+        from soarlike.lab.reports.page import write_up
+
+        order = Order(quick, runs, jobs, lambda done, of: tell(Progress(done, of, 0, 0, None)))
+        tables, summary = write_up(experiment, order, folder)
+        return Results(folder, summary, 0, 0, tables)
     design = read_experiment(experiment, runs=runs, quick=quick)
     plans = [plan_arm(design, arm, worlds or {}, schedules or {}) for arm in design.arms]
-    folder = Path("runs", design.name + "-quick" * quick) if out is None else Path(out)
     store = Store(folder, design)
 
     # Seed by seed, so that an experiment that is stopped has some runs of every arm.
@@ -81,7 +97,6 @@ def run_experiment(
     waiting = [trial for fingerprint, trial in trials.items() if store.load(fingerprint) is None]
     reused = len(trials) - len(waiting)
     errors: dict[str, str] = {}
-    tell = progress or (lambda _: None)
     tell(Progress(reused, len(trials), reused, 0, folder))
     if waiting:
         work = run_locally(waiting, jobs) if cluster is None else run_on_cluster(waiting, cluster)

@@ -59,7 +59,7 @@ def test_the_experiment_compares_the_searches_and_draws_the_plans(cli, tmp_path)
     work = {it["search"]: int(it["evaluated"]) for it in optimal}
     assert work["angelic A*"] < work["hierarchy alone"]
     report = (folder / "report.html").read_text(encoding="utf-8")
-    for name in ("sizes.svg", "online.svg", "warehouse.png", "nav-switch.png"):
+    for name in ("sizes.svg", "online.svg", "warehouse.svg", "nav-switch.svg"):
         assert name in report
         assert (folder / name).stat().st_size > 5000
 

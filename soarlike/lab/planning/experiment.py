@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import json
 import math
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from statistics import median
 from typing import NamedTuple
 
-from jinja2 import Environment
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from soarlike.commands.files import write_file
-from soarlike.lab.planning.pictures import draw_plan
-from soarlike.lab.reports.drawing import WIDTH, colour, house_style, rendered, titled
+from soarlike.lab.planning.pictures import picture
+from soarlike.lab.reports.drawing import WIDTH, colour, titled
+from soarlike.lab.scripted import Order, Part, Plot, Table
 from soarlike.planning.limits import Limits
 from soarlike.planning.loading import Model
 from soarlike.planning.solving import SOLVED, Method, Result, solve
 from soarlike.worlds import puzzles
 
-NAME = "angelic"
 SECONDS = 10
 BARE = "hierarchy alone"
 # Flat A* is given the top action's optimistic cost, so it knows what angelic A* knows at the top.
@@ -64,43 +58,38 @@ class Row(NamedTuple):
     seconds: float
 
 
-def run(folder: Path, quick: bool, runs: int, tell: Callable[[Row], object]) -> Path:
-    """Each search is timed `runs` times. Returns the report's path."""
-    design, rows = QUICK if quick else FULL, []
-    folder.mkdir(parents=True, exist_ok=True)
-    for row in _rows(design, runs):
-        tell(row)
-        rows.append(row)
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows([Row._fields, *rows])
-    write_file(folder / "results.csv", table.getvalue())
-    write_file(folder / "summary.json", json.dumps([it._asdict() for it in rows], indent=1))
-    with house_style():
-        for name, figure in ("sizes", _by_size(design, rows)), ("online", _by_budget(design, rows)):
-            for kind, data in rendered(figure):
-                write_file(folder / f"{name}.{kind}", data)
+def conduct(order: Order) -> Iterator[Part]:
+    design, runs = QUICK if order.quick else FULL, order.runs or 1
+    rows = order.each(lambda it: _measure(*it), _searches(design, runs), timed=True)
+    yield "Angelic search"
+    yield (
+        "Flat A* searches states, either blind or with the optimistic cost of the hierarchy's top"
+        " action as its estimate. The hierarchy alone is angelic A* with every description taken"
+        " out. Satisficing search has no bound, and takes any plan. A time is the median of"
+        f" {runs}, without reading and grounding, and a search is stopped after {SECONDS} seconds."
+        " Each cost comes from replaying the plan in the world's own simulator."
+    )
+    yield Plot("sizes", "Time and work of each search, by size", _by_size(design, rows))
+    yield Plot("online", "Cost of online search, by budget", _by_budget(design, rows))
     for domain, size in design.online.items():
         model = _model(domain, size)
         if (plan := solve(model, SEARCHES["angelic A*"]).plan) is not None:
-            draw_plan(model, plan, folder / f"{domain}.png")
-    template = Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8")
-    page = Environment(autoescape=True).from_string(template)
-    write_file(folder / "report.html", page.render(rows=rows, runs=runs, seconds=SECONDS))
-    return folder / "report.html"
+            yield Plot(domain, f"An optimal plan for {domain}-{size}", picture(model, plan))
+    yield Table("results", "All searches", Row._fields, rows)
 
 
 def _model(domain: str, size: int) -> Model:
     return Model(domain, f"{domain}-{size}", domain, Limits(SECONDS))
 
 
-def _rows(design: Design, runs: int) -> Iterator[Row]:
+def _searches(design: Design, runs: int) -> Iterator[tuple[str, int, str, Method, int]]:
     for domain, sizes in design.sizes.items():
         for size in sizes:
             for name, method in SEARCHES.items():
-                yield _measure(domain, size, name, method, runs)
+                yield domain, size, name, method, runs
     for domain, size in design.online.items():
         for budget in design.budgets:
-            yield _measure(domain, size, "online", Method("online", budget=budget), 1)
+            yield domain, size, "online", Method("online", budget=budget), 1
 
 
 def _measure(domain: str, size: int, name: str, method: Method, runs: int) -> Row:

@@ -119,13 +119,16 @@ def check_drawable(model: Model, path: Path) -> None:
 
 def draw_plan(model: Model, plan: Sequence[str], path: Path) -> None:
     check_drawable(model, path)
-    course, name = _Course(model, plan), model.problem.domain.name
     with house_style():
-        try:
-            figure = _PAINTERS[name](course)
-        except (LookupError, ValueError):
-            hint = f"It takes the predicates of the bundled {name}, and an index for every line."
-            raise CommandError("this problem cannot be drawn", hint=hint) from None
-        cost = sum(it.cost for it in course.operators)
-        titled(figure, f"{model.problem.name}: {len(plan)} actions, at a cost of {cost}")
-        write_file(path, dict(rendered(figure))[path.suffix[1:].lower()])
+        write_file(path, dict(rendered(picture(model, plan)))[path.suffix[1:].lower()])
+
+
+def picture(model: Model, plan: Sequence[str]) -> Figure:
+    course, name = _Course(model, plan), model.problem.domain.name
+    try:
+        figure = _PAINTERS[name](course)
+    except (LookupError, ValueError):
+        hint = f"It takes the predicates of the bundled {name}, and an index for every line."
+        raise CommandError("this problem cannot be drawn", hint=hint) from None
+    cost = sum(it.cost for it in course.operators)
+    return titled(figure, f"{model.problem.name}: {len(plan)} actions, at a cost of {cost}")

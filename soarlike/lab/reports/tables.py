@@ -19,10 +19,10 @@ def tables(findings: Sequence[Finding], summary: Mapping[str, Any]) -> Iterator[
     yield "runs.csv", _csv(keys, list(_runs(findings)))
     yield "variants.csv", _csv(("arm", "variant"), list(_variants(summary)))
     compared = ("arm", "baseline", "measure", "n", "mean", "low", "high")
-    yield "differences.csv", _text(compared, _differences(summary))
-    yield "curves.csv", _text((*keys, "episode", "score", "return", "steps"), _curves(findings))
+    yield "differences.csv", as_csv(compared, _differences(summary))
+    yield "curves.csv", as_csv((*keys, "episode", "score", "return", "steps"), _curves(findings))
     columns = (*keys, "episode", "goal", "temperature")
-    yield "temperatures.csv", _text(columns, _temperatures(findings))
+    yield "temperatures.csv", as_csv(columns, _temperatures(findings))
 
 
 def _runs(findings: Sequence[Finding]) -> Iterator[Row]:
@@ -90,10 +90,10 @@ def _temperatures(findings: Sequence[Finding]) -> Iterator[Sequence[object]]:
 def _csv(first: Sequence[str], rows: Sequence[Row]) -> str:
     names = dict.fromkeys([*first, *(name for row in rows for name in row)])
     columns = sorted(names, key=lambda name: (name.startswith("setting."), name == "error"))
-    return _text(columns, ([row.get(name) for name in columns] for row in rows))
+    return as_csv(columns, ([row.get(name) for name in columns] for row in rows))
 
 
-def _text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)

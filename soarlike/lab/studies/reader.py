@@ -9,6 +9,7 @@ from pathlib import Path
 from soarlike import bundled
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.evaluation import Evaluation
+from soarlike.lab.scripted import SCRIPTED
 from soarlike.lab.studies.design import Arm, Design, Scoring, Settings, combinations, overlay, spell
 from soarlike.lab.studies.toml import Table, Value, read_toml
 
@@ -46,8 +47,6 @@ def read_experiment(
     small_evaluation = _evaluation(small.table("evaluate"), brief)
     if quick:
         count, evaluation = small_count, small_evaluation
-    if runs is not None and runs < 1:
-        raise CommandError(f"runs must be at least 1, not {runs}")
 
     arms = top.table("arms")
     if not arms.values:
@@ -82,7 +81,7 @@ def _find(name: str) -> Path:
         return known[name.removesuffix(".toml")]
     nearby = sorted(path.name for path in Path(name).parent.glob("*.toml"))
     message = f"there is no file {name}, and no experiment of that name is bundled"
-    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, "angelic", *known]))
+    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, *SCRIPTED, *known]))
 
 
 def _evaluation(table: Table, default: Evaluation) -> Evaluation:

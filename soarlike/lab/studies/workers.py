@@ -8,14 +8,17 @@ import threading
 import time
 import uuid
 import warnings
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
 
 import joblib
 
 from soarlike.errors import CommandError, RunError
 from soarlike.lab.studies.trial import Record, Trial, attempt
 
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
 Outcomes = Generator[tuple[str, Record | str], None, None]
 
 CONNECTION_SECONDS = 10
@@ -23,30 +26,33 @@ _DIED = "the process that ran it died"
 
 
 def run_locally(trials: Sequence[Trial], jobs: int | None) -> Outcomes:
-    """With one job, trials run in this process, where a debugger can follow them."""
     jobs = jobs or joblib.cpu_count()
-    if jobs == 1:
-        yield from map(attempt, trials)
-        return
     waiting = {trial.fingerprint: trial for trial in trials}
     while waiting:
         try:
-            for fingerprint, outcome in _in_processes(list(waiting.values()), jobs):
+            for fingerprint, outcome in in_processes(attempt, list(waiting.values()), jobs):
                 del waiting[fingerprint]
                 yield fingerprint, outcome
         except BrokenProcessPool:
             # A dying worker takes the pool with it. Those that may have begun now run one by one.
             for fingerprint in list(waiting)[:jobs]:
                 try:
-                    yield from _in_processes([waiting.pop(fingerprint)], jobs)
+                    yield from in_processes(attempt, [waiting.pop(fingerprint)], jobs)
                 except BrokenProcessPool:
                     yield fingerprint, _DIED
 
 
-def _in_processes(trials: Sequence[Trial], jobs: int) -> Outcomes:
+def in_processes(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], jobs: int | None
+) -> Generator[Outcome, None, None]:
+    """With one job, the work is done in this process, where a debugger can follow it."""
+    jobs = jobs or joblib.cpu_count()
+    if jobs == 1:
+        yield from map(work, tasks)
+        return
     with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_follow_parent):
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-        outcomes = pool(joblib.delayed(attempt)(trial) for trial in trials)
+        outcomes = pool(joblib.delayed(work)(task) for task in tasks)
     try:
         for outcome in outcomes:  # noqa: UP028 (`yield from` would close it outside the filter)
             yield outcome

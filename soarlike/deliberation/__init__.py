@@ -1,0 +1,1 @@
+"""Deciding how long to think: the value of computation, and anytime algorithms."""

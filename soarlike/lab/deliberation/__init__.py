@@ -1,0 +1,1 @@
+"""Metareasoning tried on agents and worlds, and its experiments."""
