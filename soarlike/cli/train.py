@@ -108,7 +108,7 @@ class _Meter:
             self.bar.update(self._task, completed=self.done, recent=f"return {recent:7.4g}")
 
     def tell_of(self, saved: Path, options: list[str]) -> None:
-        command = shlex.join(["soarlike", "train", str(saved), *options])
+        command = shlex.join(["soarlike", "train", saved.as_posix(), *options])
         warn(f"Stopped after {self.done:,} of {self._episodes:,} episodes. To go on: {command}\n")
 
 

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 import joblib
+import psutil
 
 from soarlike.errors import CommandError, RunError
 from soarlike.lab.studies.trial import Record, Trial, attempt
@@ -65,10 +66,12 @@ def in_processes(
 def _follow_parent() -> None:
     """Make a worker leave Ctrl-C to its parent, and end when its parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
+    # On Windows, os.getppid goes on naming a parent that has died.
+    worker = psutil.Process()
+    parent = worker.parent()
 
     def watch() -> None:
-        while os.getppid() == parent:
+        while worker.parent() == parent:
             time.sleep(1)
         os._exit(1)
 
