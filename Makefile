@@ -1,14 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
-SOURCES := pyproject.toml setup.py $(shell find soarlike agents domains rules experiments -type f ! -name '*.pyc')
+SOURCES := pyproject.toml setup.py $(shell find soarlike agents domains rules experiments -name __pycache__ -prune -o -type f -print)
 
-.PHONY: demo test docs site benchmark clean
+.PHONY: demo install test lint docs site benchmark clean
 
 demo: $(VENV)/installed
 	$(VENV)/bin/soarlike train taxi-maxq
 
+install: $(VENV)/installed
+
 test: $(VENV)/installed
 	$(VENV)/bin/pytest
+
+lint: $(VENV)/installed
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check 'soarlike[lint]'
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --strict
+	$(VENV)/bin/lint-imports
 
 # Rewrites the API reference, and what the transcripts of the manual and the course show.
 docs: $(VENV)/installed
@@ -21,13 +30,12 @@ site: $(VENV)/installed
 	$(VENV)/bin/mkdocs build --strict
 
 benchmark: $(VENV)/installed
-	$(VENV)/bin/pip install --quiet soar-sml==9.6.5
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check 'soarlike[benchmark]'
 	$(VENV)/bin/python benchmarks/speed.py
 
-# Installing compiles the kernel, which takes about a minute. It is redone when a source changes.
+# Installing compiles the kernel, which takes about two minutes. It is redone when a source changes.
 $(VENV)/installed: $(SOURCES)
 	$(PYTHON) -m venv $(VENV)
-	rm -rf build
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check '.[test]'
 	$(VENV)/bin/soarlike --version
 	touch $@
