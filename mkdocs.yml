@@ -37,7 +37,9 @@ validation:
 not_in_nav: /repository/
 
 nav:
-  - Home: index.md
+  - Home:
+      - index.md
+      - installing.md
   - Course:
       - course/README.md
       - course/1-rules.md
