@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import soarlike
+import soarlike.deliberation
 import soarlike.planning
 import soarlike.views
 
@@ -45,7 +46,7 @@ def refreshed(page: str) -> str:
 
 def api_page() -> str:
     paragraphs = [_HEAD]
-    for module in (soarlike, soarlike.views, soarlike.planning):
+    for module in (soarlike, soarlike.views, soarlike.planning, soarlike.deliberation):
         own = [it for it in module.__all__ if module is soarlike or it not in soarlike.__all__]
         things = {name: getattr(module, name) for name in own}
         names = sorted(things, key=lambda name: _is_error(things[name]))
@@ -63,6 +64,7 @@ def _is_error(thing: object) -> bool:
 def _entry(name: str, thing: Any) -> Iterator[str]:
     is_only_returned = thing.__module__.startswith("soarlike.views") or _is_error(thing)
     is_only_returned |= isinstance(thing, type) and thing.__module__.startswith("soarlike.planning")
+    is_only_returned |= hasattr(thing, "_fields") and "deliberation" in thing.__module__
     if not is_only_returned:
         yield _signature(name, thing)
     text, _, attributes = _docstring(name, thing).partition("\n\nAttributes:\n")
