@@ -56,6 +56,7 @@ nav:
           - commands.md
           - agents.md
           - differences.md
+          - limits.md
       - Tools:
           - shell.md
           - check.md

@@ -12,12 +12,13 @@ from typing import Any, Self
 
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
+from soarlike.commands.interrupts import deferring_ctrl_c
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun
-from soarlike.errors import CommandError, InputError, SavedAgentError, Source
+from soarlike.errors import CommandError, InputError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
@@ -150,10 +151,13 @@ class Agent(Inspector):
                 work()
         else:
             self._is_ready = False
+            session, heed_before = self._session, self._session.heed_ctrl_c
             try:
-                with self._session.console.capture() as text:
+                with deferring_ctrl_c(self.stop) as heed, session.console.capture() as text:
+                    session.heed_ctrl_c = heed
                     work()
             finally:
+                session.heed_ctrl_c = heed_before
                 self._kernel.events.raise_failure()
         return "".join(text).removesuffix("\n")
 
@@ -212,19 +216,15 @@ class Agent(Inspector):
 
         The file holds no Python, so functions that were given to the agent must be given again.
         """
-        try:
-            data = Path(path).read_bytes()
-        except OSError as error:
-            raise SavedAgentError(f"cannot read {path}: {error.strerror}") from None
         agent = cls(0, output, warnings)
-        reader.restore(agent._session, data, os.fspath(path))
+        reader.load(agent._session, os.fspath(path))
         return agent
 
     def export(self, path: str | os.PathLike[str] | None = None) -> str:
         """The settings and rules, with what they have learned, as text that Soar reads too."""
         text = as_text(self._session, names_world=False)
         if path is not None:
-            if Path(path).is_file() and container.is_saved_agent(path):
+            if container.is_saved_agent(path):
                 hint = "Exported rules hold less. Give another file, such as learned.soar."
                 raise CommandError(f"{path} is a saved agent", hint=hint)
             write_file(Path(path), text)

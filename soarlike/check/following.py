@@ -54,7 +54,7 @@ class Follower(ABC):
         path = files.resolve(session, name)
         if not (path.suffix == ".soar" or path.resolve() in self._texts or os.path.isfile(path)):
             path = Path(f"{path}.soar")
-        if path.resolve() not in self._texts or path.resolve() in session.open_files:
+        if path.resolve() not in self._texts:
             try:
                 loading.load_file(session, name, place)
             except SoarlikeError:
@@ -62,11 +62,8 @@ class Follower(ABC):
                 self.lacks_files = True
                 raise
             return
-        folders, session.folders = session.folders, [*session.folders, path.parent]
-        session.open_files.append(path.resolve())
-        self._execute(session, Source(str(path), ""))
-        session.open_files.pop()
-        session.folders = folders
+        with loading.opened(session, path, place):
+            self._execute(session, Source(str(path), ""))
 
     def _execute(self, session: Session, source: Source | list[Word]) -> None:
         assert isinstance(source, Source)
@@ -84,7 +81,8 @@ class Follower(ABC):
         if command is loading.source:
             self._source(arguments)
         elif command is running.time_ and arguments:
-            self._obey(Arguments(arguments.rest()))
+            with interpreter.nested(session):
+                self._obey(Arguments(arguments.rest()))
         elif command in _LEADING_TO_FILES:
             command(session, arguments)
             arguments.finish()

@@ -10,6 +10,7 @@ from soarlike import bundled
 from soarlike.check import sourced_by
 from soarlike.commands.files import write_file
 from soarlike.errors import CommandError, SoarlikeError
+from soarlike.reading import decode, read_bytes, read_stream, within_memory
 from soarlike.tools.folders import glance_at, rule_files_under
 from soarlike.tools.formatter import format_text
 
@@ -49,10 +50,9 @@ def format_files(names: list[str], only_checks: bool, follows: bool) -> int:
 
 def _format_input(only_checks: bool) -> int:
     try:
-        text = sys.stdin.buffer.read().decode()
-        formatted = format_text(text, "<stdin>")
-    except UnicodeDecodeError:
-        return _fail("the input is not UTF-8 text")
+        with within_memory("the input"):
+            text = decode(read_stream(sys.stdin.buffer, "the input"), "the input")
+            formatted = format_text(text, "<stdin>")
     except SoarlikeError as error:
         return _fail(str(error))
     if only_checks:
@@ -66,14 +66,9 @@ def _formatted(path: Path) -> str | None:
     if path.suffix.lower() != ".soar":
         hint = "Name a .soar file or a folder, or give other text as `soarlike fmt - < FILE`."
         raise CommandError(f"{path} is not a .soar file", hint=hint)
-    try:
-        text = path.read_bytes().decode()
-    except OSError as error:
-        raise CommandError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        hint = "Save it again with the encoding UTF-8."
-        raise CommandError(f"{path} is not UTF-8 text", hint=hint) from None
-    formatted = format_text(text, str(path))
+    with within_memory(path):
+        text = decode(read_bytes(path), path)
+        formatted = format_text(text, str(path))
     return None if formatted == text else formatted
 
 

@@ -369,7 +369,7 @@ def lsp(
 def main() -> None:
     # Rule files are UTF-8 in any locale, and so is what goes through a pipe.
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8", newline=None)
+        sys.stdin.reconfigure(encoding="utf-8", newline="")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -8,16 +8,17 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from soarlike.cli.gathering import gather
+from soarlike.cli.gathering import MAX_SIZE, gather
 from soarlike.cli.loading import is_saved, warn
 from soarlike.commands.interpreter import execute
+from soarlike.commands.interrupts import BetweenSteps
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
+from soarlike.reading import plain
 from soarlike.saving import reader
 
 EXITS = ("exit", "quit")
@@ -37,10 +38,9 @@ class _StoppableSession(Session):
             hint = "The agent may be in the middle of a phase. `soar init` starts it afresh."
             raise CommandError("the command was cut short", hint=hint)
 
-    def prepare(self, default_trace_level: int) -> None:
+    def refuse_if_stopped(self) -> None:
         if self.stopped_at is not None:
-            raise CommandError("Ctrl-C has stopped the commands here")
-        super().prepare(default_trace_level)
+            raise BetweenSteps
 
 
 class Shell:
@@ -48,29 +48,31 @@ class Shell:
         self._seed = seed
         self._session = _StoppableSession(Kernel(seed or 0), execute)
         self._session.console.sink = sys.stdout.write
+        self._session.heed_ctrl_c = self._session.refuse_if_stopped
         self._is_interactive = sys.stdin.isatty()
         self._failed = False
 
     def read_all(self, agent: str | None) -> int:
         """Returns the exit status: on a pipe, 1 if any command failed."""
+        if agent is not None and is_saved(agent):
+            self._restore(agent)  # half an agent is of no use, so Ctrl-C ends the shell here
+            agent = None
         if self._is_interactive:
             # Ctrl-C is a key while the prompt reads, and a signal at all other times.
             signal.signal(signal.SIGINT, self._session.stop)
-        if agent is not None and is_saved(agent):
-            self._restore(agent)
-        elif agent is not None:
+        if agent is not None:
             self._attempt(partial(load_file, self._session, agent))
         if self._is_interactive:
             self._converse()
             return 0
         try:
-            self._obey(sys.stdin)
+            self._obey(map(plain, iter(partial(sys.stdin.readline, MAX_SIZE + 1), "")))
         except UnicodeDecodeError:
             raise CommandError("the input is not UTF-8 text") from None
         return int(self._failed)
 
     def _restore(self, path: str) -> None:
-        reader.restore(self._session, Path(path).read_bytes(), path)
+        reader.load(self._session, path)
         if self._seed is not None:
             self._session.kernel.random.seed(self._seed)
 
@@ -100,6 +102,8 @@ class Shell:
             self._session.console.end_line()
             warn(f"error: {error}\n")
             self._failed = True
+        except BetweenSteps:
+            self._session.console.line("Ctrl-C has stopped the commands here.")
         self._failed |= self._session.kernel.events.fault is not None
         self._session.console.end_line()
         sys.stdout.flush()

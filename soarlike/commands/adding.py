@@ -7,23 +7,26 @@ from typing import Final
 
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError, RuleError
-from soarlike.kernel import signals
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.generator import Pattern
 from soarlike.language.rules import Definition
 from soarlike.language.script import Word
 
+MAX_GP: Final = 1_000_000
 _MOST_WARNINGS: Final = 5
 
 
 def read_pattern(kernel: Kernel, body: Word) -> Iterator[Definition]:
     pattern, most, place = Pattern(body), kernel.limits.max_gp.value, body.place
+    if pattern.size > MAX_GP:
+        hint = "A :template rule makes only those that are needed."
+        message = f"this gp makes more than {MAX_GP:,} rules, the limit whatever max-gp is"
+        raise CommandError(message, place, hint)
     if pattern.size > most:
         hint = f"Raise the limit before it, with `soar max-gp {pattern.size}`."
         raise CommandError(f"this gp makes {pattern.size} rules, more than {most}", place, hint)
     for number, tokens in enumerate(pattern.rules(), 1):
-        signals.poll()
         yield kernel.rules.reader.read(tokens, place, f"*{number}")
 
 
@@ -34,6 +37,7 @@ def add_rules(session: Session, body: Word, is_pattern: bool) -> None:
     session.is_checked = False
     if is_pattern:
         for definition in read_pattern(kernel, body):
+            session.heed_ctrl_c()
             _add(session, kernel.rules, definition)
     else:
         _add(session, kernel.rules, reader.read_text(body))

@@ -111,7 +111,7 @@ def _is_option(text: str) -> bool:
 
 
 @contextmanager
-def located(place: Place) -> Iterator[None]:
+def located(place: Place | None) -> Iterator[None]:
     """Give this place to a command's error that has none."""
     try:
         yield

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 
 from soarlike.commands import helping, loading
 from soarlike.commands.adding import add_rules
@@ -16,6 +19,9 @@ from soarlike.language.script import Word, commands
 from soarlike.settings import suggest
 
 MAX_NESTING = 120
+MOST_ERRORS = 100
+
+_LIKE_A_RULE = re.compile(r"[^(]*+\(.*-->", re.S)
 
 _WHY_UNKNOWN = {
     "exit quit": "It only ends the shell.",
@@ -78,6 +84,7 @@ def execute(session: Session, source: Source | list[Word]) -> None:
     remaining = commands(source)
     follows_rule = False
     for command in remaining:
+        session.heed_ctrl_c()
         try:
             if isinstance(command, RuleError):
                 raise command
@@ -91,7 +98,8 @@ def execute(session: Session, source: Source | list[Word]) -> None:
                 _run(session, command)
         except SoarlikeError as error:
             first = error.errors if isinstance(error, ManyErrors) else [error]
-            errors = [*first, *_syntax_errors(session, remaining)]
+            errors = [*first, *islice(_syntax_errors(session, remaining), MOST_ERRORS)]
+            del errors[MOST_ERRORS:]
             if session.depth == 0:
                 session.console.record("".join(f"error: {it}\n" for it in errors))
             if len(errors) > 1:
@@ -108,23 +116,28 @@ def _log_command(session: Session, words: list[Word]) -> None:
 
 def _run(session: Session, words: list[Word]) -> None:
     arguments = Arguments(words)
+    with located(arguments.name.place), nested(session):
+        command = find_command(session, arguments)
+        if asks_for_help(command, arguments):
+            session.console.lines(helping.details(session, command))
+            return
+        if isinstance(command, Family):
+            command = command.pick(session, arguments)
+        if session.is_in_firing and command in NOT_IN_A_FIRING:
+            raise CommandError(f"{arguments.name.text} cannot run while a rule fires")
+        if command not in ONLY_LOOK:
+            session.kernel.events.refuse_in_callback(f"give the command {arguments.name.text}")
+        command(session, arguments)
+        arguments.finish()
+
+
+@contextmanager
+def nested(session: Session) -> Iterator[None]:
+    if session.depth >= MAX_NESTING:
+        raise CommandError(f"commands run one another more than {MAX_NESTING} deep")
     session.depth += 1
     try:
-        with located(arguments.name.place):
-            command = find_command(session, arguments)
-            if asks_for_help(command, arguments):
-                session.console.lines(helping.details(session, command))
-                return
-            if isinstance(command, Family):
-                command = command.pick(session, arguments)
-            if session.is_in_firing and command in NOT_IN_A_FIRING:
-                raise CommandError(f"{arguments.name.text} cannot run while a rule fires")
-            if command not in ONLY_LOOK:
-                session.kernel.events.refuse_in_callback(f"give the command {arguments.name.text}")
-            if session.depth > MAX_NESTING:
-                raise CommandError(f"commands run one another more than {MAX_NESTING} deep")
-            command(session, arguments)
-            arguments.finish()
+        yield
     finally:
         session.depth -= 1
 
@@ -140,10 +153,14 @@ def asks_for_help(command: Command, arguments: Arguments) -> bool:
 def find_command(session: Session, arguments: Arguments) -> Command:
     """The command that the name stands for. An alias's further words go before the arguments."""
     name, met = arguments.name.text, set()
+    last = arguments.words[-1] if arguments else arguments.name
+    has_only_a_rule = len(arguments.words) <= 1 and last.grouped
     while name in session.aliases and name not in met:
         met.add(name)
         name, *more = session.aliases[name]
         arguments.words[:0] = untyped(more)
+    if has_only_a_rule and name not in ("sp", "gp", "echo", "production", "output"):
+        _refuse_rule(arguments.name, last)
     if name in COMMANDS:
         return COMMANDS[name]
     found = completions(name, COMMANDS)
@@ -157,10 +174,20 @@ def find_command(session: Session, arguments: Arguments) -> Command:
     raise CommandError(f"soarlike has no command {name[:40]}", arguments.name.place, hint)
 
 
+def _refuse_rule(name: Word, last: Word) -> None:
+    """A slip of the finger makes of sp another command, such as ps or p, or none at all."""
+    if _LIKE_A_RULE.match(last.text):
+        meant = "gp" if name is not last and name.text.lower().startswith("g") else "sp"
+        found = "" if name is last else f", not {name.text[:40]}"
+        hint = f"Write {meant} {{name conditions --> actions}}, with the {{ on the line of {meant}."
+        raise RuleError(f"a rule starts with {meant}{found}", name.place, hint)
+
+
 def _syntax_errors(
     session: Session, remaining: Iterator[list[Word] | RuleError]
 ) -> Iterator[RuleError]:
     for command in remaining:
+        session.heed_ctrl_c()
         if isinstance(command, RuleError):
             yield command
         elif command[0].text in ("sp", "gp"):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import glob
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from soarlike import bundled
+from soarlike import bundled, reading
 from soarlike.collector import seldom_collecting
 from soarlike.commands.adding import add_rules, read_pattern
-from soarlike.commands.arguments import Arguments
+from soarlike.commands.arguments import Arguments, located
 from soarlike.commands.files import resolve
 from soarlike.commands.notation import kind_of
 from soarlike.commands.session import Session
@@ -22,6 +24,7 @@ from soarlike.match.production import Production
 # How the file of a saved agent begins.
 SAVED_AGENT = b"soarlike saved agent, format "
 MAX_SOURCE_DEPTH = 100
+MAX_READINGS = 1000
 
 RULE_CLASSES = {
     "--all": "-a",
@@ -127,38 +130,48 @@ def _summary(sourced: int, replaced: int) -> str:
 @seldom_collecting(then_collect=True)
 def load_file(session: Session, name: str, place: Place | None = None) -> None:
     path = _find_file(session, name, place)
-    if path.resolve() in session.open_files:
-        raise CommandError(f"{path.name} sources itself", place)
-    if len(session.open_files) >= MAX_SOURCE_DEPTH:
-        raise CommandError(f"files source one another more than {MAX_SOURCE_DEPTH} deep", place)
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise CommandError(f"cannot read {path}: {error.strerror}", place) from None
-    except UnicodeDecodeError as error:
-        if error.object.startswith(SAVED_AGENT):
-            hint = f"Open it with Agent.load, or as in `soarlike shell {name}`."
-            raise CommandError(f"{path} is a saved agent, not a rule file", place, hint) from None
-        line = error.object.count(b"\n", 0, error.start) + 1
-        message = f"{path} is not UTF-8 text, from line {line} on"
-        raise CommandError(message, place, "Save it again with the encoding UTF-8.") from None
-    session.sources[str(path)] = text
-    if not session.open_files:
-        session.sourced, session.replaced = [], []
-    sourced, replaced = len(session.sourced), len(session.replaced)
-    folders = session.folders
-    session.folders = [*folders, path.parent]
-    session.open_files.append(path.resolve())
-    try:
+    with opened(session, path, place), reading.within_memory(path):
+        with located(place):
+            text = session.sources[str(path)] = _text_of(path, name)
+        sourced, replaced = len(session.sourced), len(session.replaced)
         session.execute(session, Source(str(path), text))
-    finally:
-        session.open_files.pop()
-        session.folders = folders
     if session.lists_each_file:
         summary = _summary(len(session.sourced) - sourced, len(session.replaced) - replaced)
         session.console.line(f"{path.name}: {summary}")
     if not session.open_files:
         check_names(session.kernel)
+
+
+@contextmanager
+def opened(session: Session, path: Path, place: Place | None) -> Iterator[None]:
+    """Within this block, commands are those of the file."""
+    real, folders = path.resolve(), session.folders
+    if not session.open_files:
+        session.sourced, session.replaced, session.readings = [], [], {}
+    if real in session.open_files:
+        raise CommandError(f"{path.name} sources itself", place)
+    if len(session.open_files) >= MAX_SOURCE_DEPTH:
+        message = f"files source one another more than {MAX_SOURCE_DEPTH} deep, down to {path.name}"
+        raise CommandError(message, place)
+    session.readings[real] = session.readings.get(real, 0) + 1
+    if session.readings[real] > MAX_READINGS:
+        message = f"{path.name} is sourced more than {MAX_READINGS:,} times"
+        raise CommandError(message, place, "Source each file once, from the agent's first file.")
+    session.folders = [*folders, path.parent]
+    session.open_files.append(real)
+    try:
+        yield
+    finally:
+        session.open_files.pop()
+        session.folders = folders
+
+
+def _text_of(path: Path, name: str) -> str:
+    data = reading.read_bytes(path)
+    if data.startswith(SAVED_AGENT):
+        hint = f"Open it with Agent.load, or as in `soarlike shell {name}`."
+        raise CommandError(f"{path} is a saved agent, not a rule file", hint=hint)
+    return reading.plain(reading.decode(data, path))
 
 
 def _find_file(session: Session, name: str, place: Place | None) -> Path:
@@ -171,6 +184,9 @@ def _find_file(session: Session, name: str, place: Place | None) -> Path:
         return known[name.removesuffix(".soar")]
     if os.path.isdir(path):
         raise CommandError(f"{path} is a folder, not a rule file", place)
+    if os.path.exists(path):
+        hint = "A stream of commands can go to `soarlike shell`, on its standard input."
+        raise CommandError(f"{path} is a device or a pipe, not a rule file", place, hint)
     nearby = sorted(glob.glob("*.soar", root_dir=path.parent))
     message = f"there is no file {path}, and nothing of that name is bundled"
     raise CommandError(message, place, did_you_mean(path.name, [*nearby, *known]))

@@ -53,7 +53,8 @@ def translated(session: Session, arguments: Arguments) -> Source:
             kept.append(f"^{option[2:]} {value}")
     sources = [_read(session, word, kind) for word, kind in zip(words, KINDS, strict=False)]
     hierarchy = sources[2] if sources[2:] else None
-    model = Model(sources[0], sources[1], hierarchy, Limits(), changing)
+    limits = Limits(is_interrupted=session.heed_ctrl_c)
+    model = Model(sources[0], sources[1], hierarchy, limits, changing)
     kept += [f"^changing {spell(it)}" for it in changing]
     for kind, source in zip(KINDS, sources, strict=False):
         text = re.sub(";.*", "", source.text)

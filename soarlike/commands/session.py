@@ -13,6 +13,7 @@ from soarlike.commands.consulting import Consultant
 from soarlike.commands.spelling import check_mentioned, check_names
 from soarlike.commands.tracer import Tracer
 from soarlike.errors import RunError, SoarlikeError, Source
+from soarlike.kernel import signals
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import Word
 from soarlike.teams.team import Team
@@ -28,10 +29,14 @@ class Session:
         self.execute = execute
         # What the `run` command calls. A tool that has a world to move puts its own here.
         self.runner: Callable[[int, int], str] = lambda *length: self.engine.run(*length)
+        # Called between commands and between rules, where the agent is whole. It may raise.
+        self.heed_ctrl_c: Callable[[], None] = signals.poll
         self.aliases = built_in_aliases()
         # The folder that paths are relative to is last. The process's own is never changed.
         self.folders = [Path()]
         self.open_files: list[Path] = []
+        # How often each file has been sourced, since the first of those was opened.
+        self.readings: dict[Path, int] = {}
         self.sources: dict[str, str] = {}
         # The names of the rules that the open files have added, and of those that they replaced.
         self.sourced: list[str] = []

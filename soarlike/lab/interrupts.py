@@ -1,40 +1,5 @@
-"""Holds Ctrl-C back until an episode has ended. Within a phase it would harm the agent."""
+"""The steps of training are its episodes."""
 
-from __future__ import annotations
+from soarlike.commands.interrupts import BetweenSteps
 
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-
-class BetweenEpisodes(KeyboardInterrupt):
-    """Ctrl-C has stopped the training where the agent can be saved, or can go on."""
-
-
-@contextmanager
-def deferring_ctrl_c() -> Iterator[Callable[[], None]]:
-    """Gives a function that raises a Ctrl-C that is waiting. A second Ctrl-C does not wait.
-
-    A program that has a handler of its own keeps it.
-    """
-    usual, is_pressed = signal.default_int_handler, False
-
-    def note(*_: object) -> None:
-        nonlocal is_pressed
-        is_pressed = True
-        signal.signal(signal.SIGINT, usual)
-
-    def heed() -> None:
-        if is_pressed:
-            raise BetweenEpisodes
-
-    is_main = threading.current_thread() is threading.main_thread()
-    if is_main and signal.getsignal(signal.SIGINT) is usual:
-        signal.signal(signal.SIGINT, note)
-    try:
-        yield heed
-    finally:
-        if signal.getsignal(signal.SIGINT) is note:
-            signal.signal(signal.SIGINT, usual)
-    heed()
+BetweenEpisodes = BetweenSteps

@@ -12,10 +12,10 @@ from copy import deepcopy
 from numbers import Integral
 
 from soarlike.agent import Agent
+from soarlike.commands.interrupts import deferring_ctrl_c
 from soarlike.errors import CommandError
 from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
-from soarlike.lab.interrupts import deferring_ctrl_c
 from soarlike.lab.link import Link, World, make_world
 from soarlike.lab.parallel import as_world
 from soarlike.lab.teams import link_for

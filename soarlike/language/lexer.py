@@ -27,6 +27,7 @@ PROPERTY: Final = "p"  # a test with no operand
 STRAY: Final = "?"  # a mark that means nothing in a rule, which Soar reads as a space
 
 LARGEST: Final = 1e300
+MAX_TOKENS: Final = 200_000
 LIKE_AN_IDENTIFIER: Final = re.compile(r"[A-Za-z][0-9]+")
 
 _KINDS: Final = {
@@ -83,11 +84,14 @@ def tokenize(source: Source, start: int, end: int) -> list[Token]:
         stop: int = found.end()
         begin = stop - len(text)
         if "." in text and len(text) > 1 and _is_path(text, tokens, begin):
-            for part in _STEP.findall(text):
+            for part in _STEP.findall(text)[: MAX_TOKENS + 1]:
                 tokens.append(_token(part, source, begin, begin + len(part)))
                 begin += len(part)
         else:
             tokens.append(_token(text, source, begin, stop))
+        if len(tokens) > MAX_TOKENS:
+            hint = f"The limit is {MAX_TOKENS:,} words and marks. Split the rule."
+            raise RuleError("this rule is too long", tokens[0].place, hint)
     return tokens
 
 
@@ -162,12 +166,18 @@ def read_number(text: str) -> int | float | None:
     return None
 
 
+def enclose(text: str, mark: str) -> str:
+    """Text between bars or quotes. A bare carriage return would be read as the end of a line."""
+    text = text.replace("\\", "\\\\").replace(mark, "\\" + mark)
+    return mark + text.replace("\r\n", "\r\\\n").replace("\r", "\\\r") + mark
+
+
 def spell(value: Value) -> str:
     """Write a constant so that it reads back as itself."""
     if isinstance(value, str):
         if _PLAIN.fullmatch(value) and _WORD.fullmatch(value) and read_number(value) is None:
             return value
-        return "|" + value.replace("\\", "\\\\").replace("|", "\\|") + "|"
+        return enclose(value, "|")
     if isinstance(value, int):
         return str(value)
     short = f"{value:.6f}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from soarlike.language.expansion import subject_of
-from soarlike.language.lexer import spell
+from soarlike.language.lexer import enclose, spell
 from soarlike.language.rules import (
     OPERATOR,
     Action,
@@ -28,9 +28,8 @@ _SIGNS = ("+", "-", "*", "@")
 
 
 def print_rule(name: str, rule: Rule) -> str:
-    escaped = rule.documentation.replace("\\", "\\\\").replace('"', '\\"')
     lines = [
-        *([f'"{escaped}"'] if escaped else []),
+        *([enclose(rule.documentation, '"')] if rule.documentation else []),
         *rule.flags,
         *print_conditions(rule.conditions),
         "-->",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import json
 import os
 import re
@@ -12,25 +13,29 @@ from typing import Any
 
 from soarlike.commands.loading import SAVED_AGENT
 from soarlike.errors import SavedAgentError
+from soarlike.reading import MAX_SIZE, MEGABYTE, read_stream
 
 VERSION = 1
-MAX_SIZE = 2**30
 
 _HEADER = re.compile(re.escape(SAVED_AGENT) + rb"(\d{1,9})\n")
-_GZIP = 16 + zlib.MAX_WBITS
 
 
 def is_saved_agent(path: str | os.PathLike[str]) -> bool:
-    """Whether a file begins as a saved agent does."""
+    """Whether a file begins as a saved agent does. To look into a pipe would use it up."""
+    if not os.path.isfile(path):
+        return False
     try:
         with Path(path).open("rb") as file:
             return file.read(len(SAVED_AGENT)) == SAVED_AGENT
-    except (OSError, ValueError):
+    except OSError:
         return False
 
 
 def pack(document: dict[str, Any]) -> bytes:
     text = json.dumps(document, separators=(",", ":"))
+    if len(text) > MAX_SIZE:
+        message = f"the agent is larger than {MAX_SIZE // MEGABYTE} MB, the limit of a saved one"
+        raise SavedAgentError(message)
     return b"%s%d\n" % (SAVED_AGENT, VERSION) + gzip.compress(text.encode(), 3, mtime=0)
 
 
@@ -44,13 +49,12 @@ def unpack(data: bytes, name: str) -> dict[str, Any]:
     if int(header[1]) > VERSION:
         message = f"{name} has format {int(header[1])}, and this soarlike reads up to {VERSION}"
         raise SavedAgentError(message, hint="Upgrade soarlike to open it.")
-    stream = zlib.decompressobj(_GZIP)
     try:
-        text = stream.decompress(data[header.end() :], MAX_SIZE)
-        if len(text) == MAX_SIZE:
-            raise SavedAgentError(f"{name} unpacks to more than {MAX_SIZE >> 20} MB, the limit")
-        document = json.loads(text) if stream.eof else None
-    except (zlib.error, ValueError, RecursionError):
+        with gzip.open(io.BytesIO(data[header.end() :])) as stream:
+            text = read_stream(stream, f"{name}, unpacked,", refusal=SavedAgentError)
+        # The decoder notices Ctrl-C only when it calls a function in Python.
+        document = json.loads(text, object_hook=lambda it: it, parse_float=lambda it: float(it))
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
         document = None
     if not isinstance(document, dict):
         raise damaged(name)

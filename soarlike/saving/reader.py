@@ -11,13 +11,14 @@ from soarlike.collector import seldom_collecting
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun, Task
 from soarlike.decide.goals import Goal
-from soarlike.errors import Place, RunError, Source
+from soarlike.errors import Place, RunError, SavedAgentError, Source
 from soarlike.language.rules import Definition, Shape
 from soarlike.match.production import Production
 from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
 from soarlike.memory.preferences import FIRED, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
+from soarlike.reading import read_bytes, within_memory
 from soarlike.saving import container, matches, schema
 from soarlike.settings import Real
 from soarlike.teams.threads import Thread
@@ -27,14 +28,21 @@ _SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
 
+def load(session: Session, path: str) -> None:
+    restore(session, read_bytes(path, refusal=SavedAgentError), path)
+
+
 @seldom_collecting()
 def restore(session: Session, data: bytes, name: str) -> None:
     """Fill a new session from the bytes of the file with this name."""
-    document = container.unpack(data, name)
-    try:
-        _Reader(session.team.roster.root, document, {"syntax": []}).read(session)
-    except Exception as error:  # its checksum is right, but soarlike did not write it
-        raise container.damaged(name) from error
+    with within_memory(name, SavedAgentError):
+        document = container.unpack(data, name)
+        try:
+            _Reader(session.team.roster.root, document, {"syntax": []}).read(session)
+        except MemoryError:
+            raise
+        except Exception as error:  # its checksum is right, but soarlike did not write it
+            raise container.damaged(name) from error
 
 
 class _Reader:

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from soarlike.errors import SoarlikeError
+from soarlike.reading import plain, read_bytes
+
 
 def rule_files_under(top: Path, most_folders: int | None = None) -> Iterator[Path]:
     """Hidden folders, installed packages and links lead to other people's files, so are skipped."""
@@ -20,6 +23,7 @@ def rule_files_under(top: Path, most_folders: int | None = None) -> Iterator[Pat
 
 def glance_at(path: Path) -> str:
     """A file's text as far as it can be had. Whoever loads or formats it reports what is wrong."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+    try:
+        return plain(read_bytes(path).decode(errors="replace")) if os.path.isfile(path) else ""
+    except SoarlikeError:
         return ""
-    return path.read_text(encoding="utf-8", errors="replace")

@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from soarlike.errors import CommandError, Place, Source, did_you_mean
+from soarlike.reading import MEGABYTE, read_text
 
 T = TypeVar("T")
 Value = str | int | float | bool
+
+MAX_SIZE = MEGABYTE
 
 _KINDS = {
     str: "text in quotes",
@@ -106,13 +109,7 @@ class Table:
 
 
 def read_toml(path: Path) -> Table:
-    try:
-        source = Source(str(path), path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise CommandError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        hint = "Save it again with the encoding UTF-8."
-        raise CommandError(f"{path} is not UTF-8 text", hint=hint) from None
+    source = Source(str(path), read_text(path, MAX_SIZE))
     try:
         return Table(source, tomllib.loads(source.text))
     except tomllib.TOMLDecodeError as error:

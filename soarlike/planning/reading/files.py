@@ -7,12 +7,12 @@ import os
 import re
 from pathlib import Path
 
-from soarlike import bundled
+from soarlike import bundled, reading
 from soarlike.errors import PddlError, Source, did_you_mean
 
 Given = str | os.PathLike[str] | Source
 
-MAX_SIZE = 32 * 2**20
+MAX_SIZE = 32 * reading.MEGABYTE
 
 _SUFFIXES = {"domain": ".pddl", "hierarchy": ".hierarchy"}
 _TEXT = re.compile(r"\s*(;|\(\s*(define|in-package)\b)", re.IGNORECASE)
@@ -47,12 +47,6 @@ def find(given: Given, kind: str, folder: Path = Path()) -> Source:
 
 
 def _read(path: Path) -> Source:
-    try:
-        # The comments of some competition files spell their authors' names in Latin-1.
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(MAX_SIZE + 1)
-    except OSError as error:
-        raise PddlError(f"cannot read {path}: {error.strerror}") from None
-    if len(text) > MAX_SIZE:
-        raise PddlError(f"{path} is larger than {MAX_SIZE >> 20} MB, the limit")
-    return Source(str(path), text)
+    # The comments of some competition files spell their authors' names in Latin-1.
+    text = reading.read_bytes(path, MAX_SIZE, PddlError).decode(errors="replace")
+    return Source(str(path), reading.plain(text))

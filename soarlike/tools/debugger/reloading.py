@@ -7,11 +7,12 @@ last reading, and not with the running agent, tells the user's edits from what h
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from soarlike.agent import Agent
 from soarlike.commands.declaring import declaration
 from soarlike.commands.loading import productions
+from soarlike.errors import SoarlikeError
+from soarlike.reading import read_text
 from soarlike.saving import schema
 
 
@@ -41,8 +42,8 @@ class Program:
 
     def is_stale(self) -> bool:
         try:
-            return any(Path(it).read_text("utf-8-sig") != text for it, text in self.sources.items())
-        except (OSError, UnicodeDecodeError):
+            return any(read_text(it) != text for it, text in self.sources.items())
+        except SoarlikeError:
             return True
 
 

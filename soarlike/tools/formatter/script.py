@@ -8,20 +8,20 @@ import sys
 from collections.abc import Iterator
 
 from soarlike.commands.arguments import Arguments
-from soarlike.commands.interpreter import execute
+from soarlike.commands.interpreter import MOST_ERRORS, execute
 from soarlike.commands.loading import first_rule
 from soarlike.commands.session import Session
-from soarlike.errors import ManyErrors, RuleError, Source
+from soarlike.errors import CommandError, ManyErrors, RuleError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.generator import Pattern
 from soarlike.language.lexer import Token, tokenize
 from soarlike.language.script import QUOTES, Word, commands
+from soarlike.reading import LINE_END, plain
 from soarlike.tools.formatter.layout import lay_out
 
-# A gp can stand for billions of rules, which all have the same spaces around their values.
+# The rules of a gp all have the same spaces around their values.
 _MOST_COMPARED = 10_000
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _QUOTED = re.compile(QUOTES, re.S)
 
 
@@ -30,9 +30,9 @@ def format_text(text: str, name: str = "<text>") -> str:
 
     Raises `RuleError` if it has a mistake that keeps a rule from being read.
     """
-    ending = _LINE_END.search(text)
+    ending = LINE_END.search(text)
     mark = "\ufeff" * text.startswith("\ufeff")
-    source = Source(name, _LINE_END.sub("\n", text.removeprefix(mark)))
+    source = Source(name, plain(text))
     before = _read(source)
     formatted = _arrange(source.text, before)
     if formatted != source.text:
@@ -62,8 +62,10 @@ def _read(source: Source) -> list[list[Word]]:
             if _is_rule(words):
                 first_rule(session, Arguments(words), words[0].text == "gp")
             found.append(words)
-        except RuleError as error:
+        except (RuleError, CommandError) as error:
             errors.append(error)
+            if len(errors) == MOST_ERRORS:
+                break
     if errors:
         raise ManyErrors(errors)
     return found
