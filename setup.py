@@ -36,6 +36,7 @@ OTHER_HOT_MODULES = [
     "planning/joins.py",
     "planning/search.py",
     "planning/task.py",
+    "worlds/tetris/board.py",
 ]
 NEVER_COMPILED = {"__init__.py", "signals.py", "looking.py"}
 MSVC_FLAGS = ["/utf-8"]  # the generated C quotes our strings, which are not all ASCII

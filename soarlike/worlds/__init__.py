@@ -12,6 +12,7 @@ from soarlike.worlds.gifts import GiftsEnv
 from soarlike.worlds.puzzles import LISTED, NavSwitch
 from soarlike.worlds.puzzles.env import PuzzleEnv
 from soarlike.worlds.taxi import FickleTaxiEnv, TaxiEnv
+from soarlike.worlds.tetris import TetrisEnv, TimedTetrisEnv
 
 __all__ = ["BUNDLED", "Bins", "Tiles"]
 
@@ -21,6 +22,9 @@ BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType
         "taxi-infinite": partial(TaxiEnv, finite_fuel=False),
         "taxi-fickle": FickleTaxiEnv,
         "gifts": GiftsEnv,
+        "tetris": TetrisEnv,
+        "tetris-4x4": partial(TetrisEnv, 4, 4),
+        "tetris-timed": TimedTetrisEnv,
         "blocks": partial(PuzzleEnv, LISTED["blocks-4-0"]),
         "warehouse": partial(PuzzleEnv, LISTED["warehouse-22"]),
         "nav-switch": partial(PuzzleEnv, NavSwitch(20)),
