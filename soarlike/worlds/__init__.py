@@ -11,6 +11,7 @@ from soarlike.worlds.coding import Bins, Tiles
 from soarlike.worlds.gifts import GiftsEnv
 from soarlike.worlds.puzzles import LISTED, NavSwitch
 from soarlike.worlds.puzzles.env import PuzzleEnv
+from soarlike.worlds.selection import SelectionEnv
 from soarlike.worlds.taxi import FickleTaxiEnv, TaxiEnv
 from soarlike.worlds.tetris import TetrisEnv, TimedTetrisEnv
 
@@ -25,6 +26,7 @@ BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType
         "tetris": TetrisEnv,
         "tetris-4x4": partial(TetrisEnv, 4, 4),
         "tetris-timed": TimedTetrisEnv,
+        "selection": SelectionEnv,
         "blocks": partial(PuzzleEnv, LISTED["blocks-4-0"]),
         "warehouse": partial(PuzzleEnv, LISTED["warehouse-22"]),
         "nav-switch": partial(PuzzleEnv, NavSwitch(20)),
