@@ -29,7 +29,7 @@ def _after(counts: Counts, option: int, is_success: bool) -> Counts:
     return (*counts[:option], new, *counts[option + 1 :])
 
 
-class SelectionEnv(gymnasium.Env[dict[str, Any], int]):
+class SelectionEnv(gymnasium.Env[dict[str, Any], Any]):
     """Options `a`, `b` and so on. `sample-a` costs `cost`, and `a` ends with a's true rate.
 
     At most `samples` may be taken. An episode may `start` from any counts.
@@ -53,7 +53,7 @@ class SelectionEnv(gymnasium.Env[dict[str, Any], int]):
         self._names = ascii_lowercase[:options]
         self.action_labels = (*(f"sample-{it}" for it in self._names), *self._names)
         self.action_space = spaces.Discrete(2 * options)
-        counts = {
+        counts: dict[str, spaces.Space[Any]] = {
             name: spaces.Dict(
                 {it: spaces.Discrete(samples + 1) for it in ("successes", "failures")}
             )
@@ -91,7 +91,7 @@ class SelectionEnv(gymnasium.Env[dict[str, Any], int]):
     def action_masks(self) -> list[bool]:
         return [self.left(self._counts) > 0] * len(self._names) + [True] * len(self._names)
 
-    def render(self) -> str:  # type: ignore[override]
+    def render(self) -> str:
         rows = zip(self._names, self._counts, strict=True)
         lines = [f"{name}: {won} of {won + lost}" for name, (won, lost) in rows]
         return "\n".join([*lines, f"samples left: {self.left(self._counts)}", ""])
