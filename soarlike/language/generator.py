@@ -6,14 +6,13 @@ spaces, for whole conditions. The first list varies fastest.
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Iterator
 from typing import Final, final
 
 from soarlike.errors import Place, RuleError, Source
-from soarlike.language.lexer import Token, tokenize
+from soarlike.language.lexer import Token, check_length, tokenize
 from soarlike.language.script import BARS, QUOTES, Word
 
 _LIST: Final = rf"\[(?:{BARS}|\#[^\n]*+|\\.|[^\]\[|\\])*+\]"
@@ -23,30 +22,49 @@ _ITEM: Final = re.compile(rf"\#[^\n]*|({BARS})|((?:\\.|[^\s|\\])+)", re.S)
 
 
 @final
+class _Chunk:
+    """A stretch without spaces that has lists in it. Its tokens are made when they are needed."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self._parts = _alternatives(place)
+        self.size: int = math.prod([len(it) for it in self._parts])
+        self._tokens: dict[int, list[Token]] = {}
+
+    def tokens(self, number: int) -> list[Token]:
+        found = self._tokens.get(number)
+        if found is None:
+            texts, rest = [], number
+            for items in self._parts:
+                texts.append(items[rest % len(items)])
+                rest //= len(items)
+            found = self._tokens[number] = _tokens("".join(texts), self.place)
+        return found
+
+
+@final
 class Pattern:
     def __init__(self, body: Word) -> None:
         self._body = body
-        self._chunks: list[tuple[Place, list[list[str]]]] = []
-        for chunk in _CHUNK.finditer(body.source.text, body.start, body.end):
-            if "[" in chunk[0] and not chunk[0].startswith("#"):
-                place = Place(body.source, chunk.start(), chunk.end())
-                self._chunks.append((place, _alternatives(place)))
-        self.size: int = math.prod(len(it) for _, parts in self._chunks for it in parts)
+        self._chunks = [
+            _Chunk(Place(body.source, it.start(), it.end()))
+            for it in _CHUNK.finditer(body.source.text, body.start, body.end)
+            if "[" in it[0] and not it[0].startswith("#")
+        ]
+        self.size: int = math.prod([it.size for it in self._chunks])
 
     def rules(self) -> Iterator[list[Token]]:
-        body = self._body
-        segments: list[list[list[Token]]] = []
-        done = body.start
-        for place, parts in self._chunks:
-            segments.append([tokenize(body.source, done, place.start)])
-            texts = ["".join(reversed(choice)) for choice in itertools.product(*reversed(parts))]
-            segments.append([_tokens(text, place) for text in texts])
-            done = place.end
-        segments.append([tokenize(body.source, done, body.end)])
-        for choice in itertools.product(*reversed(segments)):
-            tokens: list[Token] = []
-            for segment in reversed(choice):
-                tokens.extend(segment)
+        body, chunks = self._body, self._chunks
+        starts = [body.start, *[it.place.end for it in chunks]]
+        ends = [*[it.place.start for it in chunks], body.end]
+        between = [tokenize(body.source, it, ends[index]) for index, it in enumerate(starts)]
+        for number in range(self.size):
+            tokens, rest = list(between[0]), number
+            for index, chunk in enumerate(chunks):
+                tokens.extend(chunk.tokens(rest % chunk.size))
+                tokens.extend(between[index + 1])
+                rest //= chunk.size
+            check_length(tokens)
             yield tokens
 
 

@@ -89,10 +89,14 @@ def tokenize(source: Source, start: int, end: int) -> list[Token]:
                 begin += len(part)
         else:
             tokens.append(_token(text, source, begin, stop))
-        if len(tokens) > MAX_TOKENS:
-            hint = f"The limit is {MAX_TOKENS:,} words and marks. Split the rule."
-            raise RuleError("this rule is too long", tokens[0].place, hint)
+        check_length(tokens)
     return tokens
+
+
+def check_length(tokens: list[Token]) -> None:
+    if len(tokens) > MAX_TOKENS:
+        hint = f"The limit is {MAX_TOKENS:,} words and marks. Split the rule."
+        raise RuleError("this rule is too long", tokens[0].place, hint)
 
 
 def lone_constant(word: str, source: Source, start: int) -> Token | None:

@@ -9,7 +9,16 @@ from soarlike.language import diagnosis, phrases
 from soarlike.language.binding import check_bindings
 from soarlike.language.expansion import Expansion
 from soarlike.language.lexer import STRAY, Token, name_of, tokenize
-from soarlike.language.rules import PARTS, Definition, Negation, Rule, Shape, blank_out, elements
+from soarlike.language.rules import (
+    PARTS,
+    Definition,
+    Negation,
+    Rule,
+    Shape,
+    blank_out,
+    count_conditions,
+    elements,
+)
 from soarlike.language.script import Word
 from soarlike.language.stencils import Stencils
 from soarlike.language.tree import Mismatch, RuleNode
@@ -37,10 +46,11 @@ class _Layout:
 
     def __init__(self, tokens: list[Token], blanks: list[int]) -> None:
         self.forms: dict[tuple[str, ...], _Form] = {}
+        filling = set(blanks)
         self._fixed = [
             index
             for index, token in enumerate(tokens)
-            if index and token.kind.isalpha() and index not in blanks
+            if index and token.kind.isalpha() and index not in filling
         ]
 
     def words(self, tokens: list[Token]) -> tuple[str, ...]:
@@ -130,9 +140,11 @@ def _check(rule: Rule, place: Place) -> None:
     if all(isinstance(condition, Negation) for condition in rule.conditions):
         hint = "Start with one, such as (state <s> ^superstate nil)."
         raise RuleError("a rule needs a condition that is not negated", place, hint)
-    if len(elements(rule.conditions)) > MAX_CONDITIONS:
+    attributes = len(elements(rule.conditions))
+    if max(attributes, count_conditions(rule.conditions) - attributes - 1) > MAX_CONDITIONS:
         hint = f"The limit is {MAX_CONDITIONS}. Let another rule sum some of them up."
-        raise RuleError("this rule tests too many attributes", place, hint)
+        what = "attributes" if attributes > MAX_CONDITIONS else "states and negations"
+        raise RuleError(f"this rule tests too many {what}", place, hint)
     for flag in (":template", *PARTS):
         if flag in rule.flags and rule.numeric_action is None:
             hint = "Its only action reads (<s> ^operator <o> = 0)."

@@ -369,6 +369,12 @@ def elements(conditions: Sequence[Condition]) -> list[Element]:
     return found
 
 
+def count_conditions(conditions: Sequence[Condition]) -> int:
+    """Of any kind, with the negations and all that is in them."""
+    inner = [count_conditions(it.conditions) for it in conditions if isinstance(it, Negation)]
+    return len(conditions) + sum(inner)
+
+
 def parts(action: Make | Expression) -> list[Expression]:
     """Every expression in an action, nested ones too."""
     if isinstance(action, Make):

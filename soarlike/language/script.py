@@ -18,7 +18,8 @@ SPACE: Final = r"\s\u200b\ufeff\x1a"
 
 _PIECE: Final = re.compile(
     rf"(?:\\\n|(?!\n)[{SPACE}]|\#[^\n]*+)*+(?:(?P<end>[\n;]++)"
-    rf'|(?P<quoted>{QUOTES})|(?P<brace>\{{)|(?P<bare>(?:{BARS}|[^{SPACE};{{"])+)|(?P<open>"))',
+    rf"|(?P<quoted>{QUOTES})|(?P<brace>\{{)|"
+    rf'(?P<bare>(?:\\\||{BARS}|[^{SPACE};{{"])++)|(?P<open>"))',
     re.S,
 )
 _NEXT_BRACE: Final = re.compile(rf'(?:[^{{}}|"\#]++|\#[^\n]*+|{BARS}|{QUOTES})*+(.?)', re.S)
@@ -154,7 +155,7 @@ def _unclosed(source: Source, start: int, stop: int, depth: int, is_rule: bool) 
             break
     message, place = f"this {text[at]} is never closed", Place(source, at, at + 1)
     hint = f"Add the matching {'}' if text[at] == '{' else text[at]}."
-    if at == start and re.search(r"#[^\n{]*}", text[start:stop]):
+    if at == start and re.search(r"#[^\n{}#]*}", text[start:stop]):
         hint += " One that follows # is part of a comment."
     if last == "{":
         return RuleError(message, place, hint)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import glob
+import math
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +17,7 @@ from soarlike.lab.studies.toml import Table, Value, read_toml
 
 RUNS = 30
 MOST_VARIANTS = 100_000
+MOST_RUNS = 1_000_000
 QUICK_RUNS, QUICK_EPISODES, QUICK_SAMPLE, QUICK_EVALUATION = 2, 100, 2, 30
 
 _SHARED_KEYS = ("world", "agent", "episodes", "max-steps", "commands", "settings")
@@ -56,30 +59,39 @@ def read_experiment(
     if baseline not in arms.values:
         hint = did_you_mean(baseline, arms.values)
         raise top.error("baseline", f"there is no arm called {baseline}", hint)
-    first = top.count("first-seed", 0, least=0)
+    first, count = top.count("first-seed", 0, least=0), runs or count
+    listed, variants = [], 0
+    for name in arms.values:
+        listed.append(_arm(top, name, small if quick else None))
+        variants += len(listed[-1].variants)
+        if variants * count > MOST_RUNS:
+            message = f"with the arm {name}, the experiment has over {MOST_RUNS:,} runs"
+            raise arms.error(name, message, "Ask for fewer runs, or for a sample of each grid.")
     return Design(
         name=path.stem,
         path=path,
         text=top.source.text,
         title=top.get("title", str) or path.stem,
         description=top.get("description", str) or "",
-        seeds=range(first, first + (runs or count)),
+        seeds=range(first, first + count),
         baseline=baseline,
         evaluation=evaluation,
         scoring=_scoring(top.table("score")),
-        arms=tuple(_arm(top, name, small if quick else None) for name in arms.values),
+        arms=tuple(listed),
         quick=quick,
     )
 
 
 def _find(name: str) -> Path:
     for path in (Path(name), Path(f"{name}.toml")):
-        if path.is_file():
+        if os.path.isfile(path):
             return path
     known = bundled_experiments()
     if name.removesuffix(".toml") in known:
         return known[name.removesuffix(".toml")]
-    nearby = sorted(path.name for path in Path(name).parent.glob("*.toml"))
+    if os.path.exists(name):
+        raise CommandError(f"{name} is a folder, a device or a pipe, not an experiment file")
+    nearby = sorted(glob.glob("*.toml", root_dir=Path(name).parent))
     message = f"there is no file {name}, and no experiment of that name is bundled"
     raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, *SCRIPTED, *known]))
 
@@ -128,11 +140,11 @@ def _arm(top: Table, name: str, quick: Table | None) -> Arm:
         episodes = quick.count("episodes", min(episodes, QUICK_EPISODES))
         most = quick.count("sample", QUICK_SAMPLE)
         sample, listed = most if sample is None else min(sample, most), listed[:most]
-    drawn = combinations(grid, MOST_VARIANTS + 1 if sample is None else sample)
-    if len(drawn) > MOST_VARIANTS:
+    size = math.prod(map(len, grid.values()))
+    if (size if sample is None else min(size, sample)) > MOST_VARIANTS:
         hint = "Draw some of them, with a line such as sample = 100."
         raise arms.error(name, f"the arm {name} has over {MOST_VARIANTS:,} variants", hint)
-    variants = {spell(variant): variant for variant in [*drawn, *listed]}
+    variants = {spell(variant): variant for variant in [*combinations(grid, sample), *listed]}
     return Arm(
         name=name,
         label=own.get("label", str) or name,

@@ -8,6 +8,7 @@ import tomllib
 import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Value = str | int | float | bool
 
 MAX_SIZE = MEGABYTE
+MAX_DEPTH = 20
 
 _KINDS = {
     str: "text in quotes",
@@ -32,6 +34,8 @@ _PROSE = re.compile(
     r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|((?:"[^"\n]*"|'[^'\n]*')(?=[ \t]*[=.\]]))"""
     r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
 )
+
+_SIZES = re.compile(r""""[^"\n]*"|'[^'\n]*'|[][{}.,=\n]|(?P<number>[0-9a-fA-F_]{101})""")
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ class Table:
 
     def place(self, key: str) -> Place:
         """Where the key is written. tomllib does not say, so each key is sought after its table."""
-        text = _PROSE.sub(lambda it: it[1] or re.sub(".", " ", it[0]), self.source.text)
+        text = _bare(self.source.text)
         start = end = 0
         for depth, name in enumerate((*self.path, key)):
             before = r"(?<![\w-])" if depth else r"^[ \t\[]*"
@@ -108,8 +112,29 @@ class Table:
         return Place(self.source, start, end)
 
 
+@lru_cache(1)
+def _bare(text: str) -> str:
+    """The text with spaces in place of its prose."""
+    return _PROSE.sub(lambda it: it[1] or re.sub(".", " ", it[0]), text)
+
+
+def _check_sizes(source: Source) -> None:
+    """tomllib recurses at each bracket, takes quadratic time on dots, and reads no huge number."""
+    depth = dots = 0
+    for found in _SIZES.finditer(_bare(source.text)):
+        mark, place = found[0], Place(source, *found.span())
+        if found["number"]:
+            raise CommandError("this number has too many digits", place)
+        if mark[0] not in "\"'":
+            depth += (mark in "[{") - (mark in "]}")
+            dots = dots + 1 if mark == "." else 0
+        if max(depth, dots) > MAX_DEPTH:
+            raise CommandError(f"tables and lists are nested more than {MAX_DEPTH} deep", place)
+
+
 def read_toml(path: Path) -> Table:
     source = Source(str(path), read_text(path, MAX_SIZE))
+    _check_sizes(source)
     try:
         return Table(source, tomllib.loads(source.text))
     except tomllib.TOMLDecodeError as error:
