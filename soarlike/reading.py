@@ -31,15 +31,20 @@ def read_stream(
     """A piece at a time, so that Ctrl-C is noticed and a small file needs little memory."""
     data = io.BytesIO()
     while piece := stream.read(MEGABYTE):
-        if data.tell() + len(piece) > limit:
-            raise refusal(f"{name} is larger than {limit // MEGABYTE} MB, the limit")
+        _check_size(data.tell() + len(piece), name, limit, refusal)
         data.write(piece)
     return data.getvalue()
+
+
+def _check_size(size: int, name: Path, limit: int, refusal: Refusal) -> None:
+    if size > limit:
+        raise refusal(f"{name} is larger than {limit // MEGABYTE} MB, the limit")
 
 
 def read_bytes(path: Path, limit: int = MAX_SIZE, refusal: Refusal = CommandError) -> bytes:
     try:
         with open(path, "rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, path, limit, refusal)
             return read_stream(file, path, limit, refusal)
     except OSError as error:
         raise refusal(f"cannot read {path}: {error.strerror}") from None

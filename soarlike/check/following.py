@@ -28,6 +28,8 @@ class Follower(ABC):
         self.absent: list[Path] = []
         self.lacks_files = False
         self._texts = texts
+        # To go on past such an error could take for ever.
+        self._has_sourced_too_much = False
 
     @abstractmethod
     def meet(self, command: Command, arguments: Arguments) -> None:
@@ -48,17 +50,19 @@ class Follower(ABC):
                     self._obey(Arguments(words))
             except SoarlikeError as error:
                 self.stumble(error, source, words)
+                most = max(self.session.readings.values(), default=0)
+                self._has_sourced_too_much = most > loading.MAX_READINGS
 
     def follow(self, name: str, place: Place | None) -> None:
         session = self.session
         path = files.resolve(session, name)
-        if not (path.suffix == ".soar" or path.resolve() in self._texts or os.path.isfile(path)):
+        if not (path.suffix == ".soar" or _real(path) in self._texts or os.path.isfile(path)):
             path = Path(f"{path}.soar")
-        if path.resolve() not in self._texts:
+        if _real(path) not in self._texts:
             try:
                 loading.load_file(session, name, place)
             except SoarlikeError:
-                self.absent.append(path.resolve())
+                self.absent.append(_real(path))
                 self.lacks_files = True
                 raise
             return
@@ -90,6 +94,8 @@ class Follower(ABC):
             self.meet(command, arguments)
 
     def _source(self, arguments: Arguments) -> None:
+        if self._has_sourced_too_much:
+            return
         if len(arguments.words) == 1 and not arguments.at_option():
             self.follow(arguments.words[0].text, arguments.words[0].place)
             return
@@ -98,6 +104,11 @@ class Follower(ABC):
         except SoarlikeError:
             self.lacks_files = True
             raise
+
+
+def _real(path: Path) -> Path:
+    """Unlike `resolve`, this takes a link that leads to itself."""
+    return Path(os.path.realpath(path))
 
 
 class _Glance(Follower):

@@ -75,7 +75,7 @@ class Console:
         if self.log is None or is_rehearsing():
             return
         try:
-            with self.log.open("a", encoding="utf-8") as file:
+            with self.log.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(text)
         except OSError as error:
             path, self.log = self.log, None

@@ -24,7 +24,7 @@ def write_file(path: Path, content: str | bytes, appends: bool = False) -> None:
     """Add to a file, or else replace it at one stroke, so that a failure leaves the old one."""
     if is_rehearsing():
         return
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         if appends or (path.exists() and not path.is_file()):
             with path.open("ab") as file:

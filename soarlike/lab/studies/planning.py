@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -105,8 +106,8 @@ def _checked_agent(arm: Arm, folder: Path, schedules: Mapping[str, Schedule]) ->
 
 
 def _agent_file(name: str, folder: Path) -> Path:
-    path = folder.absolute() / Path(name).expanduser()
-    if path.is_file() or Path(f"{path}.soar").is_file():
+    path = folder.absolute() / os.path.expanduser(name)
+    if os.path.isfile(path) or os.path.isfile(f"{path}.soar"):
         return path
     return bundled.rule_files().get(name.removesuffix(".soar"), path)
 

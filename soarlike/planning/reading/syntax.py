@@ -112,6 +112,9 @@ def _diagnosis(
             return unsupported(_FEATURE_OF[head], where)
     if "\ufffd" in word or "\0" in word:
         return PddlError("this is not UTF-8 text", place, "Save it again with the encoding UTF-8.")
+    if word[:1] < " " and word.strip():
+        hint = "Remove it. It may be part of a colour code that was copied from a terminal."
+        return PddlError(f"this is the control character U+{ord(word[0]):04X}", place, hint)
     if word in KINDS and len(heads) == 2:
         hint = "Give the domain first, then the problem."
         return PddlError(f"this is a {word}, where a {kind} is needed", place, hint)
