@@ -153,7 +153,10 @@ class Agent(Inspector):
             self._is_ready = False
             session, heed_before = self._session, self._session.heed_ctrl_c
             try:
-                with deferring_ctrl_c(self.stop) as heed, session.console.capture() as text:
+                with (
+                    deferring_ctrl_c(session.press_ctrl_c) as heed,
+                    session.console.capture() as text,
+                ):
                     session.heed_ctrl_c = heed
                     work()
             finally:
@@ -196,7 +199,8 @@ class Agent(Inspector):
         count = -1 if decisions is None else min(_whole_number("decisions", decisions), _FOR_EVER)
         self._prepare({})
         try:
-            return self._engine.run(count)
+            with deferring_ctrl_c(self._session.press_ctrl_c):
+                return self._engine.run(count)
         finally:
             self._session.console.end_line()
             self._kernel.raise_fault()

@@ -86,6 +86,10 @@ class SoarlikeError(Exception):
         return report(self.message, self.place, self.hint)
 
 
+class BetweenSteps(KeyboardInterrupt):
+    """Ctrl-C has stopped the work at a place where the agent is whole."""
+
+
 class RuleError(SoarlikeError):
     """A rule, or the text around it, cannot be read."""
 

@@ -377,6 +377,8 @@ def main() -> None:
     except SoarlikeError as error:
         sys.stdout.flush()
         sys.exit(f"error: {error}")
+    except MemoryError:
+        sys.exit("error: the process has run out of memory")
     except OSError as error:
         where = f"{os.fspath(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {where}{error.strerror or error}")

@@ -12,10 +12,9 @@ from functools import partial
 from soarlike.cli.gathering import MAX_SIZE, gather
 from soarlike.cli.loading import is_saved, warn
 from soarlike.commands.interpreter import execute
-from soarlike.commands.interrupts import BetweenSteps
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
-from soarlike.errors import CommandError, SoarlikeError, Source
+from soarlike.errors import BetweenSteps, CommandError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
 from soarlike.reading import plain
@@ -30,13 +29,12 @@ class _StoppableSession(Session):
     stopped_at: float | None = None
 
     def stop(self, *_: object) -> None:
-        """Ctrl-C ends a run between two phases, where the agent is whole."""
-        self.kernel.events.interruption = "Interrupt received."
         if self.stopped_at is None:
             self.stopped_at = time.monotonic()
         elif time.monotonic() - self.stopped_at > _PATIENCE:
             hint = "The agent may be in the middle of a phase. `soar init` starts it afresh."
             raise CommandError("the command was cut short", hint=hint)
+        self.press_ctrl_c()
 
     def refuse_if_stopped(self) -> None:
         if self.stopped_at is not None:
@@ -81,6 +79,7 @@ class Shell:
 
         for entry in entries(self._session, EXITS):
             self._session.stopped_at = None
+            self._session.kernel.brake.reset()
             if not self._obey(line + "\n" for line in entry.split("\n")):
                 break
 
@@ -103,6 +102,7 @@ class Shell:
             warn(f"error: {error}\n")
             self._failed = True
         except BetweenSteps:
+            self._session.console.end_line()
             self._session.console.line("Ctrl-C has stopped the commands here.")
         self._failed |= self._session.kernel.events.fault is not None
         self._session.console.end_line()

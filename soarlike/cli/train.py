@@ -16,8 +16,8 @@ from soarlike.agent import Agent
 from soarlike.cli.evaluate import Limits, judge
 from soarlike.cli.loading import SAVED_SUFFIX, is_saved, load_agent, warn
 from soarlike.cli.worlds import open_world, remember_world
+from soarlike.errors import BetweenSteps, RunError
 from soarlike.lab.history import WINDOW, History
-from soarlike.lab.interrupts import BetweenEpisodes
 from soarlike.lab.plots import plot_learning
 from soarlike.lab.training import train
 
@@ -46,7 +46,7 @@ def train_agent(
         try:
             with meter.bar:
                 history = train(agent, world, episodes, meter.note, **limits._asdict())
-        except BetweenEpisodes:
+        except BetweenSteps:
             meter.tell_of(_save(agent, out, stem), options)
             return INTERRUPTED
         except Exception:
@@ -114,7 +114,11 @@ class _Meter:
 
 def _save(agent: Agent, out: Path | None, stem: str, mark: str = "") -> Path:
     path = (out or _new_folder(stem)) / f"{stem}{mark}{SAVED_SUFFIX}"
-    agent.save(path)
+    try:
+        agent.save(path)
+    except RunError:  # its matches are past a limit, but what it has learned can be kept
+        agent.command("soar init")
+        agent.save(path)
     return path
 
 

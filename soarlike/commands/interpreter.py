@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from soarlike.commands import helping, loading
+from soarlike.commands import helping, loading, productions, saving
 from soarlike.commands.adding import add_rules
 from soarlike.commands.arguments import Arguments, completions, located, untyped
 from soarlike.commands.family import Family
+from soarlike.commands.inspecting import drawing, finding, printing
 from soarlike.commands.session import Command, Session
 from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING, ONLY_LOOK
 from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source
@@ -22,6 +23,16 @@ MAX_NESTING = 120
 MOST_ERRORS = 100
 
 _LIKE_A_RULE = re.compile(r"[^(]*+\(.*-->", re.S)
+
+# These can take long, and touch nothing of the agent, so Ctrl-C may end them at any point.
+ONLY_READ: set[Command] = {
+    printing.print_,
+    finding.find,
+    drawing.draw_memory,
+    productions.firing_counts,
+    saving.save_agent,
+    saving.save_chunks,
+}
 
 _WHY_UNKNOWN = {
     "exit quit": "It only ends the shell.",
@@ -96,6 +107,8 @@ def execute(session: Session, source: Source | list[Word]) -> None:
             else:
                 follows_rule = is_rule and "sp" not in session.aliases
                 _run(session, command)
+            if not session.kernel.events.in_callback:
+                session.kernel.brake.heed_ctrl_c()
         except SoarlikeError as error:
             first = error.errors if isinstance(error, ManyErrors) else [error]
             errors = [*first, *islice(_syntax_errors(session, remaining), MOST_ERRORS)]
@@ -127,7 +140,11 @@ def _run(session: Session, words: list[Word]) -> None:
             raise CommandError(f"{arguments.name.text} cannot run while a rule fires")
         if command not in ONLY_LOOK:
             session.kernel.events.refuse_in_callback(f"give the command {arguments.name.text}")
-        command(session, arguments)
+        session.is_only_reading = command in ONLY_READ and not session.is_in_firing
+        try:
+            command(session, arguments)
+        finally:
+            session.is_only_reading = False
         arguments.finish()
 
 

@@ -7,13 +7,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-
-class BetweenSteps(KeyboardInterrupt):
-    """Ctrl-C has stopped the work between episodes, commands or rules, where the agent is whole."""
+from soarlike.errors import BetweenSteps
 
 
 @contextmanager
-def deferring_ctrl_c(on_press: Callable[[], object] = bool) -> Iterator[Callable[[], None]]:
+def deferring_ctrl_c(on_press: Callable[[], object]) -> Iterator[Callable[[], None]]:
     """Gives a function that raises a Ctrl-C that is waiting. A second Ctrl-C does not wait.
 
     A program that has a handler of its own keeps it.
@@ -23,8 +21,8 @@ def deferring_ctrl_c(on_press: Callable[[], object] = bool) -> Iterator[Callable
     def note(*_: object) -> None:
         nonlocal is_pressed
         is_pressed = True
-        on_press()
         signal.signal(signal.SIGINT, usual)
+        on_press()
 
     def heed() -> None:
         if is_pressed:

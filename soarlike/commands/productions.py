@@ -79,7 +79,7 @@ def firing_counts(session: Session, arguments: Arguments) -> None:
 
 def memory_usage(session: Session, arguments: Arguments) -> None:
     """production memory-usage [RULE] [--CLASS] [N]: How many partial matches rules have now."""
-    inspector = Inspector(session.kernel.memory.root)
+    inspector = Inspector(session.kernel.rete)
     _rank(session, arguments, lambda rule: sum(map(len, inspector.partial_matches(rule))))
 
 

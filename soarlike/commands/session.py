@@ -12,7 +12,7 @@ from soarlike.commands.console import Console
 from soarlike.commands.consulting import Consultant
 from soarlike.commands.spelling import check_mentioned, check_names
 from soarlike.commands.tracer import Tracer
-from soarlike.errors import RunError, SoarlikeError, Source
+from soarlike.errors import BetweenSteps, RunError, SoarlikeError, Source
 from soarlike.kernel import signals
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import Word
@@ -51,6 +51,8 @@ class Session:
         self.drawing = groups.drawing_settings()
         self.is_checked = False
         self.is_in_firing = False
+        # Whether the command that is under way can be dropped at any point.
+        self.is_only_reading = False
         # How many commands are under way, one inside another.
         self.depth = 0
 
@@ -63,6 +65,14 @@ class Session:
     def engine(self) -> Kernel | Team:
         """What runs and steps."""
         return self.team if self.team.is_on() else self.team.root
+
+    def press_ctrl_c(self) -> None:
+        """End a run after this phase. The brake breaks off a phase or a match that takes long."""
+        kernel = self.team.root
+        kernel.events.interruption = "Interrupt received."
+        if self.is_only_reading or kernel.events.in_callback:
+            raise BetweenSteps
+        kernel.brake.press()
 
     def prepare(self, default_trace_level: int) -> None:
         """Before a run: refuse an agent that would not do what its files say."""

@@ -25,7 +25,7 @@ _MOST_RULES = 8
 
 
 def rule_absent(kernel: Kernel, rule: Production) -> list[str]:
-    inspector = Inspector(kernel.memory.root)
+    inspector = Inspector(kernel.rete)
     stages = inspector.partial_matches(rule)
     if stages[-1]:
         return [_has_matches(kernel, rule, len(stages[-1]))]

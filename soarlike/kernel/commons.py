@@ -7,9 +7,11 @@ from typing import Final, final
 
 from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.exploration import Exploration
+from soarlike.kernel import signals
 from soarlike.kernel.events import Events
 from soarlike.kernel.limits import Limits
 from soarlike.learn.update import RlSettings
+from soarlike.match.brake import Brake
 from soarlike.memory.working import WorkingMemory
 
 
@@ -19,6 +21,7 @@ class Commons:
         self.random: Final = Random(seed)
         self.events: Final = Events()
         self.limits: Final = Limits()
+        self.brake: Final = Brake(self.limits.max_matches, self.limits.max_elements, signals.poll)
         self.exploration: Final = Exploration(self.random)
         self.hierarchy: Final = Hierarchy(self.exploration.temperature.parameter, memory.symbols)
         self.rl: Final = RlSettings()

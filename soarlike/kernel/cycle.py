@@ -10,7 +10,6 @@ from mypy_extensions import i64
 
 from soarlike.collector import seldom_collecting
 from soarlike.decide.goals import Goal, GoalStack
-from soarlike.kernel import signals
 from soarlike.kernel.commons import Commons
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.elaboration import Elaborator
@@ -58,12 +57,16 @@ class Kernel:
         self.random: Final = self.commons.random
         self.events = events = self.commons.events
         self.limits = limits = self.commons.limits
+        self.brake: Final = self.commons.brake
         self.exploration = exploration = self.commons.exploration
         self.hierarchy = hierarchy = self.commons.hierarchy
         self.learner = learner = Learner(memory.symbols, hierarchy, self.commons.rl)
         self.agenda = agenda = Agenda(memory)
-        self.rete: Rete = Rete(memory.root, agenda, None if like is None else like.rete.top.node)
-        self.tables: ValueTables = ValueTables(memory.root, None if like is None else like.tables)
+        network, root = None if like is None else like.rete.top.node, memory.root
+        self.rete: Rete = Rete(root, agenda, self.brake, network)
+        self.tables: ValueTables = ValueTables(
+            root, self.brake, None if like is None else like.tables
+        )
         rete, tables = self.rete, self.tables
         self.scene: Final[Scene] = Scene(
             memory, events, self.random, None if like is None else like.scene
@@ -76,7 +79,7 @@ class Kernel:
         self.rules: RuleBase = rules
         self.stack = stack = GoalStack(memory, rete, learner)
         io = _open_io(memory, stack)
-        self.input = Input(memory, io)
+        self.input = Input(memory, io, limits.max_elements)
         chunker = None if like is None else like.results.chunker
         self.results: Results = Results(memory, stack, rete, tables, agenda, rules, events, chunker)
         results = self.results
@@ -113,12 +116,12 @@ class Kernel:
         self.results.restart()
         self.stack.open_top()
         io = _open_io(memory, self.stack)
-        self.input = Input(memory, io, self.input)
+        self.input = Input(memory, io, self.limits.max_elements, self.input)
         self.updater.output = Output(memory, io)
         self.runs.name_top()
         self.updater.update()
         self.decider.forced = None
-        self.elaborator.paused_after = 0
+        self.elaborator.restart()
         self.phase = INPUT
 
     def close(self) -> None:
@@ -166,6 +169,9 @@ class Kernel:
         self.agenda.interrupter = None
         if self.limits.max_dc_time.value:
             self._cycle_began = time.perf_counter()
+        self.brake.reset()
+        if self.brake.has_held_back:
+            self.rules.finish_matching()
 
     def _run_unit(self, unit: i64) -> None:
         if unit == OUTPUTS:
@@ -246,11 +252,13 @@ class Kernel:
             self.agenda.interrupter = None
         if phase == OUTPUT:
             if events.decisions & 255 == 0:
-                signals.poll()
+                self.brake.poll()
             if self.limits.max_dc_time.value:
                 self._time_cycle()
         if events.listener is not None and self.phase != phase:
             events.listener.phase_ended(PHASES[phase])
+        if self.brake.cause is not None:
+            self.brake.release()
 
     def decided(self, goal: Goal) -> None:
         """Count a decision, and show it in working memory."""

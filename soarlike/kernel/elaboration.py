@@ -18,7 +18,6 @@ from soarlike.decide.consistency import (
 )
 from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import Goal, GoalStack
-from soarlike.kernel import signals
 from soarlike.kernel.deciding import Decider
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
@@ -55,9 +54,15 @@ class Elaborator:
         self._hierarchy: Final = hierarchy
         self._limits: Final = limits
         self._events: Final = events
+        self._brake: Final = tables.brake
+        # Where the brake has paused it: the goal of the last wave, and whether that applied.
+        self._broken_after: tuple[Goal | None, bool] | None = None
         # While it is stepping, it pauses before a phase's second wave. Then it keeps the count.
         self.is_stepping = False
         self.paused_after: i64 = 0
+
+    def restart(self) -> None:
+        self.paused_after, self._broken_after = 0, None
 
     def elaborate(self, applying: bool) -> None:
         """Fire waves until quiescence. Only while `applying` do rules with o-support fire."""
@@ -67,7 +72,13 @@ class Elaborator:
             self._forget_interruptions()
         previous: Goal | None = None
         applied = applying  # whether the last wave was one of applications
+        if first and self._broken_after is not None:
+            previous, applied = self._broken_after
+            self._broken_after = None
         while True:
+            if self._brake.is_on:
+                self.paused_after, self._broken_after = max(waves, 1), (previous, applied)
+                return
             due = self._runs.is_due or self._updater.stale is not None
             goal = self._highest_active(self._stack.top, applying and not due)
             if goal is None or self._events.halted:
@@ -85,7 +96,9 @@ class Elaborator:
                 return
             applied = not self._has_elaborations(goal)
             timetag = self._memory.timetags
-            self._wave(goal, applied, applying)
+            if not self._wave(goal, applied, applying):
+                previous = None
+                continue
             if goal.level > 1 and self._tables.size and self._undo_tie(goal, timetag, applying):
                 return
             previous = goal
@@ -172,15 +185,18 @@ class Elaborator:
         self._stack.deselect(goal)
         self._updater.update()
 
-    def _wave(self, goal: Goal, applications: bool, applying: bool) -> None:
-        """Fire in a goal, and in those below as far as they cannot disturb a higher one."""
+    def _wave(self, goal: Goal, applications: bool, applying: bool) -> bool:
+        """Fire in a goal, and in those below as far as they cannot disturb a higher one.
+
+        Returns False if the brake has broken it off. Working memory then waits for the rest.
+        """
         firing: Goal | None = goal
         protected: i64 = 0
         while firing is not None:
             queue = firing.pending.firings(applications)
             if queue.waiting or firing is goal:
-                if queue.waiting:
-                    self._firer.fire_all(queue, protected)
+                if queue.waiting and not self._firer.fire_all(queue, protected):
+                    return False
                 protected = firing.level
                 firing.forget_removed_results()
             firing = self._highest_active(firing.child, applying)
@@ -198,7 +214,8 @@ class Elaborator:
         self._updater.update()
         self._events.waves += 1
         if self._events.waves & 63 == 0:
-            signals.poll()
+            self._brake.poll()
+        return True
 
     def _give_up(self, goal: Goal) -> None:
         pending = goal.pending

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
+from soarlike.kernel.crowding import too_many_elements
 from soarlike.kernel.functions.registry import call
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.results import Results
@@ -42,12 +43,15 @@ class Firer:
         self._rete: Final = rete
         self._made: list[Preference] = []
         self._new_identifiers: Final[list[Identifier]] = []
+        # How many more firings and preferences there may be before it takes stock.
+        self._credit: i64 = 0
 
-    def fire_all(self, queue: Queue, protected: i64) -> None:
+    def fire_all(self, queue: Queue, protected: i64) -> bool:
         """Fire a wave, but leave for later what would change a state down to this level.
 
         Its order decides which firing a chunk is learned from. Then it is Soar's: the newest match
         fires first, a new chunk's matches included, and its preferences count as the newest.
+        Returns False if the brake has put some back in the queue.
         """
         is_chunking = self._results.chunker.is_on()
         waiting = queue.take_in_order()
@@ -56,7 +60,14 @@ class Firer:
         left: i64 = len(waiting)
         postponed: list[Instantiation] | None = None
         batches: list[list[Preference]] | None = [] if is_chunking else None
+        batched: i64 = 0
         while left:
+            self._credit -= 1
+            if self._credit < 0 and self._breaks_off(batches or [self._made], batched):
+                for instantiation in waiting[:left]:
+                    if instantiation.status == MATCHED:
+                        queue.add(instantiation)
+                break
             left -= 1
             instantiation = waiting[left]
             production = instantiation.production
@@ -73,6 +84,7 @@ class Firer:
             self._fire(instantiation, production)
             if batches is not None:
                 batches.append(self._made)
+                batched += len(self._made)
                 self._made = []
                 waiting[left:] = queue.take_in_order()
                 left = len(waiting)
@@ -82,6 +94,16 @@ class Firer:
             for instantiation in postponed[::-1] if is_chunking else postponed:
                 queue.add(instantiation)
         self._assert_preferences()
+        return left == 0
+
+    def _breaks_off(self, batches: list[list[Preference]], batched: i64) -> bool:
+        brake, memory = self._rete.brake, self._memory
+        size = memory.size + batched + len(self._made)
+        if not brake.poll() and size > brake.most_elements.value:
+            coming = [preference for batch in batches for preference in batch]
+            brake.apply(too_many_elements(memory, coming, brake.most_elements))
+        self._credit = brake.stride()
+        return brake.is_on
 
     def _fire(self, instantiation: Instantiation, production: Production) -> None:
         """Carry out the actions. Their preferences wait for the end of the wave."""
@@ -177,6 +199,7 @@ class Firer:
     def _make(self, preference: Preference, maker: Instantiation) -> None:
         maker.support(preference)
         self._made.append(preference)
+        self._credit -= 1
         if self._events.level >= 5:
             self._events.observer.preferred(preference)
 

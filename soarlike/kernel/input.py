@@ -14,6 +14,7 @@ from soarlike.memory.elements import Identifier
 from soarlike.memory.preferences import Preference
 from soarlike.memory.symbols import SMALL, Symbol
 from soarlike.memory.working import WorkingMemory
+from soarlike.settings import Count
 
 MAX_DEPTH: Final = 100
 
@@ -49,8 +50,11 @@ class InputObject:
 class Input:
     """Only what differs from the last data is changed, so rules keep the matches they have."""
 
-    def __init__(self, memory: WorkingMemory, io: Identifier, former: Input | None = None) -> None:
+    def __init__(
+        self, memory: WorkingMemory, io: Identifier, most: Count, former: Input | None = None
+    ) -> None:
         self._memory: Final = memory
+        self._most: Final = most
         self._root = self._object(io, memory.symbols.string("input-link"))
         self._round: i64 = 0
         # What was shown before the agent was initialized, which partial data goes on from.
@@ -129,7 +133,15 @@ class Input:
         objects: list[Any] = []
         symbols: list[Symbol] = []
         can_change = not (isinstance(value, tuple) or _is_scalar(value))
-        for member in _members(value):
+        members = _members(value)
+        growth: i64 = len(members) - len(attribute.constants) - len(attribute.objects)
+        if self._memory.size + growth > self._most.value and growth > 0 and value is not None:
+            raise InputError(
+                f"the input {attribute.name.value} takes working memory past"
+                f" {self._most.value:,} elements",
+                hint=f"`soar {self._most.name} N` raises the limit.",
+            )
+        for member in members:
             if _is_scalar(member):
                 symbols.append(self._constant(member, attribute.name.value))
                 continue

@@ -35,6 +35,12 @@ class Limits(Settings):
         self.max_gp: Final = self.declare(
             Count("max-gp", 20_000, "The most rules that one `gp` makes.")
         )
+        self.max_elements: Final = self.declare(
+            Count("max-elements", 1_000_000, "A run stops when working memory grows larger.")
+        )
+        self.max_matches: Final = self.declare(
+            Count("max-matches", 2_000_000, "A run stops when there are more partial matches.")
+        )
         self.wait_snc: Final = self.declare(
             Switch("wait-snc", False, "Wait instead of making a state no-change impasse.")
         )

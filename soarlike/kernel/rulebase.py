@@ -77,6 +77,15 @@ class RuleBase:
         number = self._retes.index(rete)
         del self._retes[number], self._tables[number], self._learners[number]
 
+    def finish_matching(self) -> None:
+        """Make the matches that the brake has held back, or raise what still holds them back."""
+        brake = self._retes[0].brake
+        brake.reset()
+        brake.has_held_back = False
+        for rete in self._retes:
+            rete.finish()
+        brake.release()
+
     def _share_tables(self) -> None:
         for number in range(1, len(self._tables)):
             self._tables[number].follow(self._tables[0])

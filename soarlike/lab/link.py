@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -28,6 +29,8 @@ WorldFactory = Callable[[], World]
 
 # The length of an episode in a world that sets no limit of its own.
 MAX_STEPS = 1000
+# How many seconds an episode has to end by itself after Ctrl-C.
+_PATIENCE = 0.3
 _NUMBERS = (int, float)
 _STEP = "observation, reward, terminated, truncated, info"
 
@@ -90,6 +93,12 @@ class Link:
         self.max_steps = _time_limit(world) or MAX_STEPS
         # What the world was last reset with.
         self.seed = 0
+        self._deadline = 0.0
+
+    def hurry(self) -> None:
+        """Hear of Ctrl-C."""
+        self._deadline = time.monotonic() + _PATIENCE
+        self._agent._kernel.brake.press()
 
     def play(
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
@@ -104,6 +113,8 @@ class Link:
             inputs, terminated, truncated = hear(clock + steps, act(choose(inputs)[1]))
             total += inputs["reward"]
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
+            if self._deadline and time.monotonic() > self._deadline:
+                truncated = True
             if terminated or truncated or steps == max_steps or is_late:
                 episode = Episode(total, steps, agent.decisions - first)
                 self.end(inputs, terminated)

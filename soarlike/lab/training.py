@@ -37,19 +37,21 @@ def train(
     `env` is a Gymnasium environment with discrete actions, or the name of one. For a team it is a
     PettingZoo parallel environment, whose agents' rewards add up to the return. An episode is cut
     short after `max_steps`: by default the world's own time limit, or 1,000 if it has none.
-    With `masks` false, the world's action masks are ignored. Ctrl-C lets the episode end first.
+    With `masks` false, the world's action masks are ignored. Ctrl-C gives the episode a moment
+    to end, and then cuts it short.
     """
     _check(agent, episodes, max_steps)
-    with _opened(env) as world, deferring_ctrl_c() as heed_ctrl_c:
-
-        def after_episode(history: History) -> None:
-            if progress:
-                progress(history)
-            heed_ctrl_c()
-
+    with _opened(env) as world:
         link = link_for(agent, world, masks)
-        agent.configure("learning", True)
-        return _play(agent, link, episodes, after_episode, max_steps)
+        with deferring_ctrl_c(link.hurry) as heed_ctrl_c:
+
+            def after_episode(history: History) -> None:
+                if progress:
+                    progress(history)
+                heed_ctrl_c()
+
+            agent.configure("learning", True)
+            return _play(agent, link, episodes, after_episode, max_steps)
 
 
 def evaluate(

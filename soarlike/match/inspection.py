@@ -8,20 +8,23 @@ from soarlike.match.network import Join, Node
 from soarlike.match.production import Production
 from soarlike.match.tokens import Token
 from soarlike.match.walker import Walker
-from soarlike.memory.elements import Identifier, Wme
+from soarlike.memory.elements import Wme
 
 
 @final
 class Inspector(Walker):
-    def __init__(self, root: Identifier) -> None:
-        super().__init__(root)
+    def __init__(self, rete: Walker) -> None:
+        super().__init__(rete.root, rete.brake)
+        self.brake.reset()
         self._found: list[Token] = []
+        self._rules: list[Production] = []
 
     def partial_matches(self, production: Production, negating: bool = True) -> list[list[Token]]:
         """For each step of a rule, the matches of all the steps up to and including it.
 
         Unless `negating`, negations let everything through.
         """
+        self._rules = [production]
         stages: list[list[Token]] = []
         tokens = [Token(None, None, Node())]
         for index, step in enumerate(production.plan.steps):
@@ -33,6 +36,14 @@ class Inspector(Walker):
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         self._found.append(Token(token, wme, node))
+
+    def take_stock(self, token: Token, join: Join) -> bool:
+        if len(self._found) > self.brake.most_matches.value:
+            self.brake.refuse_matches(self._rules)
+        if self.brake.poll():
+            self.brake.release()
+        self.credit = self.brake.stride()
+        return False
 
     def _through(self, tokens: list[Token], join: Join, negating: bool = True) -> list[Token]:
         negated, target = join.step.negated, join.target

@@ -9,8 +9,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from soarlike.match.agenda import Agenda
-from soarlike.match.lists import link, stop_waiting, tokens_on, unlink, wait
+from soarlike.match.blame import fullest, rules_through
+from soarlike.match.brake import Brake
+from soarlike.match.lists import children_of, link, stop_waiting, tokens_on, unlink, wait
 from soarlike.match.network import Join, Node
 from soarlike.match.tokens import Gate, Token, Untried, Waiter
 from soarlike.match.walker import Walker
@@ -24,9 +28,11 @@ _MOST_CATCHING_UP: Final = 4
 
 @final
 class Rete(Walker):
-    def __init__(self, root: Identifier, agenda: Agenda, network: Node | None = None) -> None:
+    def __init__(
+        self, root: Identifier, agenda: Agenda, brake: Brake, network: Node | None
+    ) -> None:
         """A network holds no tokens, so one that exists can serve another memory too."""
-        super().__init__(root)
+        super().__init__(root, brake)
         self.agenda: Final = agenda
         self.top = Token(None, None, Node() if network is None else network)
         self._nowhere: Final = Node()
@@ -34,6 +40,10 @@ class Rete(Walker):
         self._searching: Gate | None = None
         # While tokens that were passed over are being made, those that were not.
         self.existing: set[tuple[Token | None, Wme | None, Node]] | None = None
+        # How many of its tokens have an element.
+        self._size: i64 = 0
+        # What the brake has left half done: the scans of tokens, and the offers of elements.
+        self._unfinished: dict[Token | Wme, None] = {}
         self._activate(self.top)
 
     # Changes to working memory
@@ -69,6 +79,8 @@ class Rete(Walker):
                 for join in members:
                     if waiter.token is not None:
                         self.offer(waiter.token, join, wme)
+            if waiter.next is None or self._stops_offering(wme):
+                return
             waiter = waiter.next
 
     def _offer_to_all(self, waiter: Waiter | None, wme: Wme) -> None:
@@ -78,7 +90,51 @@ class Rete(Walker):
                 _put_off(token, waiter.join, wme)
             elif token is not None:
                 self.offer(token, waiter.join, wme)
+            if waiter.next is None or self._stops_offering(wme):
+                return
             waiter = waiter.next
+
+    # Breaking off
+
+    def take_stock(self, token: Token, join: Join) -> bool:
+        return self._puts_aside(token)
+
+    def _stops_offering(self, wme: Wme) -> bool:
+        self.credit -= 1
+        return self.credit < 0 and self._puts_aside(wme)
+
+    def _puts_aside(self, work: Token | Wme) -> bool:
+        brake = self.brake
+        if not brake.poll() and self._size > brake.most_matches.value:
+            brake.refuse_matches(rules_through(self.top.node, fullest(self.top)))
+        if brake.is_on:
+            self._unfinished[work] = None
+        else:
+            self.credit = brake.stride()
+        return brake.is_on
+
+    def finish(self) -> None:
+        """Make the tokens that the brake has held back. It may hold some back again."""
+        if self._unfinished:
+            unfinished, self._unfinished = self._unfinished, {}
+            for work in unfinished:
+                if isinstance(work, Token):
+                    self._scan_again(work)
+                elif work.timetag:
+                    self._offer_again(work)
+
+    def _scan_again(self, token: Token) -> None:
+        self.existing = {(token, it.wme, it.node) for it in children_of(token)}
+        waiter = token.first_waiter
+        while waiter is not None and token.alive:
+            self.scan(token, waiter.join, waiter.subject)
+            waiter = waiter.next_of_token
+        self.existing = None
+
+    def _offer_again(self, wme: Wme) -> None:
+        self.existing = {(it.parent, wme, it.node) for it in tokens_on(wme)}
+        self._offer_to_waiters(wme)
+        self.existing = None
 
     # Growing tokens
 
@@ -86,6 +142,7 @@ class Rete(Walker):
         if self.existing is not None and (token, wme, node) in self.existing:
             return
         child = Token(token, wme, node)
+        self._size += 1
         link(child)
         self._activate(child)
 
@@ -138,10 +195,8 @@ class Rete(Walker):
         link = identifier.first_link
         while link is not None:
             if link.timetag and link.identifier.level > 0:
-                self.existing = {(it.parent, it.wme, it.node) for it in tokens_on(link)}
-                self._offer_to_waiters(link)
+                self._offer_again(link)
             link = link.next_link
-        self.existing = None
 
     # Negations
 
@@ -208,6 +263,8 @@ class Rete(Walker):
     def _release(self, token: Token, by_negation: bool) -> None:
         unlink(token)
         stop_waiting(token)
+        if token.wme is not None and token.node is not self._nowhere:
+            self._size -= 1
         while token.first_match is not None:
             match = token.first_match
             token.first_match = match.next_match

@@ -11,6 +11,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from soarlike.match.blame import rules_through
+from soarlike.match.brake import Brake
 from soarlike.match.network import Join, Node, prune, trail
 from soarlike.match.production import Production
 from soarlike.match.steps import Step
@@ -25,9 +27,9 @@ _ANY: Final = 1
 
 @final
 class ValueTables(Walker):
-    def __init__(self, root: Identifier, like: ValueTables | None = None) -> None:
+    def __init__(self, root: Identifier, brake: Brake, like: ValueTables | None) -> None:
         """Tables that are `like` others look the same rules up in another memory."""
-        super().__init__(root)
+        super().__init__(root, brake)
         self.size: i64 = 0 if like is None else like.size
         # Counts the changes that could alter the result of a look-up.
         self.changes: i64 = 0
@@ -42,6 +44,8 @@ class ValueTables(Walker):
         # While it is a list, each match gets tokens of its own and is put in it.
         self._kept: list[Instantiation] | None = None
         self._attributes = 0
+        # Roughly how many elements this look-up has tried.
+        self._tried: i64 = 0
 
     def add(self, production: Production) -> Production | None:
         """Add a rule. If it has a twin, return that and change nothing."""
@@ -90,6 +94,7 @@ class ValueTables(Walker):
         self.rules.clear()
         self.valued.clear()
         self._proposals = proposals
+        self._tried = 0
         join = self._node.first_join
         if join is not None:
             self.offer(self._token, join, listing)
@@ -113,6 +118,18 @@ class ValueTables(Walker):
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         self._visit(self._scratch(token, wme), node)
+
+    def take_stock(self, token: Token, join: Join) -> bool:
+        """A look-up keeps nothing, so one that is too long just raises the brake's cause."""
+        brake = self.brake
+        if self._tried > brake.most_matches.value:
+            brake.refuse_matches(rules_through(self._node, join))
+        if self._tried and brake.poll():
+            self._kept, self.has_enough = None, False
+            brake.release()
+        self.credit = brake.stride()
+        self._tried += self.credit
+        return False
 
     def may_pass_over(self, identifier: Identifier) -> bool:
         return True

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
+from soarlike.match.brake import Brake
 from soarlike.match.network import Join, Node
 from soarlike.match.steps import Step
 from soarlike.match.tokens import Token
@@ -17,13 +20,24 @@ _FEW: Final = 4
 class Walker:
     """Finds the elements that extend a partial match. A subclass says what becomes of each."""
 
-    def __init__(self, root: Identifier) -> None:
+    def __init__(self, root: Identifier, brake: Brake) -> None:
         self.root: Final = root
+        self.brake: Final = brake
+        # How many more elements it may try before it takes stock. The first in a slot is free.
+        self.credit: i64 = 0
         # A subclass sets this to end the scans that are under way.
         self.has_enough = False
 
     def extend(self, token: Token, wme: Wme, node: Node) -> None:
         raise NotImplementedError
+
+    def take_stock(self, token: Token, join: Join) -> bool:
+        """Renew the credit, or else return True to break off this token's scan."""
+        raise NotImplementedError
+
+    def breaks_off(self, token: Token, join: Join) -> bool:
+        self.credit -= 1
+        return self.credit < 0 and self.take_stock(token, join)
 
     def leave_off(self, token: Token, join: Join, first: Wme) -> None:
         """Hear that a scan has ended before this element of its slot."""
@@ -53,6 +67,8 @@ class Walker:
             self._scan_fan(token, join.fan, subject)
         else:
             for each in subject.slots():
+                if self.breaks_off(token, join):
+                    return
                 if not each.holds_proposals:
                     self.scan_slot(token, join, each)
 
@@ -84,6 +100,8 @@ class Walker:
                 return
             if self.has_enough:
                 self.leave_off(token, join, wme.next)
+                return
+            if self.breaks_off(token, join):
                 return
             wme = wme.next
 

@@ -24,6 +24,8 @@ class WorkingMemory:
         self.links: Final = Links()
         self.first_changed: Wme | None = None
         self._last_changed: Wme | None = None
+        # How many preferences it holds.
+        self.size: i64 = 0
         self.timetags: i64 = 0
         self.marks: i64 = 0
         self.sources_replaced: i64 = 0
@@ -81,6 +83,7 @@ class WorkingMemory:
                     self.remove(older)
         wme.first_preference = preference
         preference.wme = wme
+        self.size += 1
         self._queue(wme)
         if isinstance(attribute, Identifier):
             self._holds[preference] = self.provide(identifier, self.held_key, attribute)
@@ -109,6 +112,7 @@ class WorkingMemory:
         if preference.previous is not None:
             preference.previous = None
         preference.wme = None
+        self.size -= 1
         wme.slot.changes += 1
         self._queue(wme)
         if isinstance(preference.attribute, Identifier):

@@ -41,6 +41,8 @@ def restore(session: Session, data: bytes, name: str) -> None:
             _Reader(session.team.roster.root, document, {"syntax": []}).read(session)
         except MemoryError:
             raise
+        except RunError as error:  # past a limit of its own
+            raise SavedAgentError(f"cannot load {name}: {error.message}") from None
         except Exception as error:  # its checksum is right, but soarlike did not write it
             raise container.damaged(name) from error
 
@@ -218,6 +220,7 @@ class _Reader:
         for timetag, number in sorted(it for it in timetags if it[0]):
             tables["element"][number].timetag = timetag
             kernel.rete.add_wme(tables["element"][number])
+        kernel.rules.finish_matching()
         found = {
             (it.production, *matches.as_written(it.production.plan, it.token)): it
             for it in matches.live(kernel)

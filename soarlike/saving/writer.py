@@ -50,6 +50,7 @@ def write(session: Session) -> dict[str, Any]:
 class _Writer:
     def __init__(self, thread: Thread, first: _Writer | None = None) -> None:
         thread.kernel.updater.update()
+        thread.kernel.rules.finish_matching()
         self._thread = thread
         self._kernel = thread.kernel
         self._memory = memory = thread.kernel.memory

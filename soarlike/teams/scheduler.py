@@ -110,7 +110,8 @@ class Scheduler:
     def _show(self, thread: Thread) -> None:
         """Begin a new cycle at once. What was waiting to fire goes on waiting."""
         kernel = thread.kernel
-        kernel.phase, kernel.elaborator.paused_after = INPUT, 0
+        kernel.phase = INPUT
+        kernel.elaborator.restart()
         kernel.answer(self.effectors.input_for(thread), False)
         thread.has_news = False
 

@@ -362,6 +362,34 @@ def test_matches_stay_right_as_memory_and_rules_change(kind, seed):
             )
 
 
+@pytest.mark.parametrize("kind", [Generator, Tables])
+def test_matches_stay_right_when_the_matcher_is_broken_off(kind):
+    stops = 0
+    for seed in range(100, 106):
+        generator = kind(seed)
+        random = generator.random
+        agent = soarlike.Agent(seed=0)
+        agent.command(ACKNOWLEDGE)
+        rules = {}
+        data = generator.data()
+        for _ in range(8):
+            agent.command(f"soar max-matches {random.randrange(1, 12)}")
+            for _ in range(3):
+                name = f"rule-{random.randrange(6)}"
+                rules[name] = generator.rule()
+                agent.command(recording_rule(name, rules[name], random))
+                generator.change(data)
+                try:
+                    agent.step({**data, "tick": f"try{random.random()}"})
+                except soarlike.RunError as error:
+                    stops += "partial matches" in error.message
+            agent.command("soar max-matches 9000")
+            memory, inputs, link = show(agent, data)
+            for name, conditions in rules.items():
+                assert recorded(memory)[name] == naive_records(conditions, inputs, link), seed
+    assert stops > 50
+
+
 def update_counts(agent):
     lines = agent.command("print --rl").splitlines()
     return {line.split()[0]: float(line.split()[1]) for line in lines if line.startswith("value")}

@@ -97,7 +97,7 @@ def _partial_matches(session: Session, rule: Production, detail: str) -> list[st
 
 def _stages(session: Session, rule: Production) -> list[tuple[tuple[Condition, ...], list[Token]]]:
     """The conditions in the order of their joins, each with the matches that get past it."""
-    found = Inspector(session.kernel.memory.root).partial_matches(rule)
+    found = Inspector(session.kernel.rete).partial_matches(rule)
     values = [symbol.value for symbol in rule.constants]
     stages: list[tuple[tuple[Condition, ...], list[Token]]] = []
     for condition, tokens in zip(rule.plan.conditions, found, strict=True):

@@ -11,6 +11,7 @@ from soarlike.memory.elements import Identifier
 from soarlike.memory.symbols import Symbol
 
 MANY: Final = 1 << 30
+LONGEST_TEXT: Final = 1_000_000
 
 Body = Callable[[Scene, list[Symbol]], Symbol | None]
 
@@ -81,4 +82,7 @@ def identifier(symbol: Symbol) -> Identifier:
 
 
 def joined(arguments: list[Symbol]) -> str:
-    return "".join([argument.text() for argument in arguments])
+    text = "".join([argument.text() for argument in arguments])
+    if len(text) > LONGEST_TEXT:
+        raise RunError(f"the text is longer than {LONGEST_TEXT:,} characters")
+    return text

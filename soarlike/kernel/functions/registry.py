@@ -20,6 +20,8 @@ from soarlike.kernel.functions.scene import Scene
 from soarlike.language.rules import Call, Rule, parts
 from soarlike.memory.symbols import Symbol
 
+_MOST_SHOWN: Final = 120
+
 FUNCTIONS: Final[dict[str, Function]] = {
     **arithmetic.FUNCTIONS,
     **navigation.FUNCTIONS,
@@ -50,6 +52,8 @@ def call(name: str, scene: Scene, arguments: list[Symbol]) -> Symbol | None:
     except ValueError:
         problem = "the result is not defined"
     shown = " ".join([name, *[argument.spelling() for argument in arguments]])
+    if len(shown) > _MOST_SHOWN:
+        shown = f"{shown[:_MOST_SHOWN]}..."
     raise RunError(f"in ({shown}), {problem}")
 
 
