@@ -83,6 +83,7 @@ class Kernel:
         chunker = None if like is None else like.results.chunker
         self.results: Results = Results(memory, stack, rete, tables, agenda, rules, events, chunker)
         results = self.results
+        self._condenser: Final = results.condenser
         firer = Firer(self.scene, self.rules, results, rete)
         self.updater = updater = Updater(
             memory, stack, rete, tables, agenda, firer, Output(memory, io), events
@@ -253,6 +254,8 @@ class Kernel:
         if phase == OUTPUT:
             if events.decisions & 255 == 0:
                 self.brake.poll()
+            if events.decisions >= self._condenser.due and not self.results.chunker.is_on():
+                self._condenser.condense(events.decisions)
             if self.limits.max_dc_time.value:
                 self._time_cycle()
         if events.listener is not None and self.phase != phase:

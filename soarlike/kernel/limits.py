@@ -36,10 +36,12 @@ class Limits(Settings):
             Count("max-gp", 20_000, "The most rules that one `gp` makes.")
         )
         self.max_elements: Final = self.declare(
-            Count("max-elements", 1_000_000, "A run stops when working memory grows larger.")
+            Count("max-wmes", 1_000_000, "A run stops when working memory grows larger.")
         )
         self.max_matches: Final = self.declare(
-            Count("max-matches", 2_000_000, "A run stops when there are more partial matches.")
+            Count(
+                "max-partial-matches", 2_000_000, "A run stops when there are more partial matches."
+            )
         )
         self.wait_snc: Final = self.declare(
             Switch("wait-snc", False, "Wait instead of making a state no-change impasse.")

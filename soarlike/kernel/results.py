@@ -8,11 +8,12 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.chunker import UNGROUNDED, Chunker
+from soarlike.kernel.condensing import Condenser
 from soarlike.kernel.events import Events
 from soarlike.kernel.lifting import content, distinct, find_results
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.rules import Make, Rule
-from soarlike.learn.chunking.backtrace import Backtrace
+from soarlike.learn.chunking.backtrace import Backtrace, negated
 from soarlike.learn.chunking.basis import Basis, action_for, element_for, own_name
 from soarlike.match.agenda import Agenda, applies
 from soarlike.match.rete import Rete, copy_gate
@@ -45,6 +46,7 @@ class Results:
     ) -> None:
         self.chunker: Final = Chunker(memory.symbols, stack, rete, rules, events, like)
         self.settings: Final = self.chunker.settings
+        self.condenser: Final = Condenser(memory, stack, rete, self.settings.add_osk)
         self._memory: Final = memory
         self._stack: Final = stack
         self._rete: Final = rete
@@ -53,6 +55,7 @@ class Results:
 
     def restart(self) -> None:
         self.chunker.restart()
+        self.condenser.restart()
 
     def justifications(self) -> list[tuple[str, Rule]]:
         """The justifications that support something now, as rules without variables."""
@@ -129,6 +132,7 @@ class Results:
         """
         add_osk = self.settings.add_osk.on
         backtrace = Backtrace(goal, results, self._memory.new_mark(), add_osk)
+        self.condenser.hear_of(backtrace)
         selection = goal.last_selection
         if selection is None or selection.wme is None or not selection.reasons:
             return backtrace
@@ -251,12 +255,7 @@ def _supported_by(justification: Instantiation) -> set[object]:
 
 
 def _negated_by(justification: Instantiation) -> set[object]:
-    """Each of its negations, with the values of the variables that are bound outside it."""
-    return {
-        (gate.step, tuple([it.read(gate.parent) for it in gate.step.bound.values()]))
-        for gate in justification.negations or []
-        if gate.parent is not None
-    }
+    return {negated(gate) for gate in justification.negations or []}
 
 
 def _clone(result: Preference, support: Instantiation, action: Make | None) -> None:

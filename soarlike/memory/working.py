@@ -258,14 +258,14 @@ def _is_permanent(preference: Preference) -> bool:
     return preference.o_supported and preference.kind == ACCEPTABLE
 
 
-def reachable(starts: list[Identifier]) -> list[Identifier]:
-    """These identifiers and all that their elements lead to, nearest first."""
+def reachable(starts: list[Identifier], level: i64 = 0) -> list[Identifier]:
+    """These identifiers and all that their elements lead to, nearest first, up to a level."""
     found = dict.fromkeys(starts)
     order = list(found)
     for identifier in order:
         for wme in identifier.elements():
             for symbol in (wme.attribute, wme.value):
-                if isinstance(symbol, Identifier) and symbol not in found:
+                if isinstance(symbol, Identifier) and symbol not in found and symbol.level >= level:
                     found[symbol] = None
                     order.append(symbol)
     return order

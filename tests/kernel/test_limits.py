@@ -9,7 +9,7 @@ from soarlike import InputError, RunError
 
 from ..differential.generator import Generator, listing
 
-SMALL = "soar max-matches 3000\nsoar max-elements 3000\nsoar wait-snc on"
+SMALL = "soar max-partial-matches 3000\nsoar max-wmes 3000\nsoar wait-snc on"
 ITEMS = f"sp {{items (state <s> ^superstate nil) --> (<s> ^n {' '.join(map(str, range(30)))})}}"
 GREET = "sp {greet (state <s> ^n 7) --> (<s> ^greeted yes)}"
 EXPLOSIONS = {
@@ -49,7 +49,7 @@ def test_a_join_that_explodes_is_named_and_the_run_goes_on_without_it(load, kind
 @pytest.mark.parametrize("kind", FEEDERS)
 def test_a_rule_that_feeds_itself_is_named_and_the_agent_starts_afresh(load, kind):
     start = "sp {start (state <s> ^superstate nil) --> (<s> ^thing <t> ^n 7)}"
-    agent = load(SMALL, "soar max-matches 1000000", start, GREET, FEEDERS[kind])
+    agent = load(SMALL, "soar max-partial-matches 1000000", start, GREET, FEEDERS[kind])
     with pytest.raises(RunError, match="more than 3,000 elements, and boom has made"):
         agent.run()
     agent.command("excise boom\nsoar init")
@@ -58,7 +58,9 @@ def test_a_rule_that_feeds_itself_is_named_and_the_agent_starts_afresh(load, kin
 
 
 def test_memory_that_only_changes_meets_no_limit(load):
-    agent = load("source water-jug\nchunk never", "soar max-matches 2500\nsoar max-elements 900")
+    agent = load(
+        "source water-jug\nchunk never", "soar max-partial-matches 2500\nsoar max-wmes 900"
+    )
     assert agent.run(300) == ""
     assert int(re.search(r"(\d+) additions", agent.command("stats"))[1]) > 3 * 900
 
@@ -94,12 +96,14 @@ def history(agent, phases, chance=None):
     agent.on("firing", lambda it: heard.append(it.rule))
     agent.on("phase", ended.append)
     while len(ended) < phases and not agent.halted:
-        agent.command(f"soar max-matches {chance.choice([1, 2, 3, 999]) if chance else 999}")
+        agent.command(
+            f"soar max-partial-matches {chance.choice([1, 2, 3, 999]) if chance else 999}"
+        )
         try:
             agent.command("run --phase")
         except RunError:
             stops += 1
-    agent.command("soar max-matches 999")
+    agent.command("soar max-partial-matches 999")
     return (heard, agent.decisions, agent.command("print --depth 50 s1")), stops
 
 

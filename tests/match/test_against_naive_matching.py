@@ -373,7 +373,7 @@ def test_matches_stay_right_when_the_matcher_is_broken_off(kind):
         rules = {}
         data = generator.data()
         for _ in range(8):
-            agent.command(f"soar max-matches {random.randrange(1, 12)}")
+            agent.command(f"soar max-partial-matches {random.randrange(1, 12)}")
             for _ in range(3):
                 name = f"rule-{random.randrange(6)}"
                 rules[name] = generator.rule()
@@ -383,7 +383,7 @@ def test_matches_stay_right_when_the_matcher_is_broken_off(kind):
                     agent.step({**data, "tick": f"try{random.random()}"})
                 except soarlike.RunError as error:
                     stops += "partial matches" in error.message
-            agent.command("soar max-matches 9000")
+            agent.command("soar max-partial-matches 9000")
             memory, inputs, link = show(agent, data)
             for name, conditions in rules.items():
                 assert recorded(memory)[name] == naive_records(conditions, inputs, link), seed

@@ -31,6 +31,14 @@ class Backtrace:
             self._reach(result)
         if goal.proposals.first is not None and self._tests_a_proposal():
             self._reach_prohibitions()
+        self._explore_all()
+
+    def trace(self, wme: Wme, tester: Instantiation) -> None:
+        """In place of results, begin with an element that a firing tested."""
+        self._follow(wme, tester)
+        self._explore_all()
+
+    def _explore_all(self) -> None:
         index: i64 = 0
         while index < len(self.instantiations):
             self._explore(self.instantiations[index])
@@ -105,3 +113,9 @@ class Backtrace:
         for reason in selection.reasons:
             if self._add_osk or reason.kind == PROHIBIT:
                 self._reach(made_at(reason, self.goal.level))
+
+
+def negated(gate: Gate) -> object:
+    """A negation, with the values of the variables that are bound outside it."""
+    assert gate.parent is not None
+    return gate.step, tuple([it.read(gate.parent) for it in gate.step.bound.values()])
