@@ -9,6 +9,7 @@ from typing import TypeAlias
 from soarlike.check import symbols as bits
 from soarlike.check.graph import Graph
 from soarlike.check.symbols import INPUT_LINK, NUMBER, OPEN, OUTPUT_LINK, STATES, TEXT, TOP, UNKNOWN
+from soarlike.commands.session import Session
 from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import IMPASSES
 from soarlike.language.lexer import Value, spell
@@ -87,8 +88,9 @@ def _show(graph: Graph, subject: int, path: str, attributes: Attributes) -> None
         graph.add(subject, symbols.constant(name), values)
 
 
-def as_rules(hierarchy: Hierarchy, is_team: bool) -> list[str]:
+def as_rules(session: Session) -> list[str]:
     """The elements that the architecture adds in answer to what rules make."""
+    hierarchy = session.kernel.hierarchy
     rules = [
         """items (state <s> ^impasse <> no-change ^superstate.operator <o> +)
            --> (<s> ^item <o> ^non-numeric <o>)""",
@@ -96,7 +98,7 @@ def as_rules(hierarchy: Hierarchy, is_team: bool) -> list[str]:
         """answers (state <s> ^<< smem epmem >> <m>) (<m> ^command.<name> <cue> ^result <r>)
            --> (<r> ^success <cue> ^failure <cue> ^retrieved <cue>)""",
     ]
-    if is_team:
+    if session.team.is_on():
         rules += [
             """arguments (state <s> ^io <io>) (<io> ^input-link <in> ^output-link.spawn.<a> <v>)
                --> (<in> ^arguments <arguments>) (<arguments> ^<a> <v>)""",
@@ -104,6 +106,12 @@ def as_rules(hierarchy: Hierarchy, is_team: bool) -> list[str]:
                        (state <t> ^operator <rival> +) (<rival> ^claim <claim> ^<a> <v>)
                --> (<o> ^clash <c>) (<c> ^<a> <v> ^thread (concat <claim>) ^selected yes)""",
         ]
+    if session.kernel.learner.metalevel_in_use() is not None:
+        rules.append(
+            """deliberation (state <s> ^deliberation ^item <o>)
+               --> (<s> ^computations (+ 0 0) ^verdict <o> ^learned <l>)
+                   (<l> ^item <o> ^value (+ 0 0) ^deviation (+ 0 0))"""
+        )
     if hierarchy.in_use:
         rules.append("values (state <s> ^operator <o> +) --> (<o> ^subtask-value (+ 0 0))")
     if names := " ".join(spell(it.text()) for it in hierarchy.tasks):

@@ -109,7 +109,7 @@ class Checker:
             firing.is_library = is_default or (file is not None and file.is_library)
             firings.append(firing)
         built_in = []
-        for text in architecture.as_rules(hierarchy, program.session.team.is_on()):
+        for text in architecture.as_rules(program.session):
             rule = self._shelf.read(Word(Source("", text), 0, len(text), True), False)[0][0]
             built_in.append(Firing(graph, self._pattern(rule), None))
         infer(graph, firings + built_in)

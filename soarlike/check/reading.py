@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from soarlike.commands.consulting import PLANNER_FUNCTIONS
+from soarlike.deliberation.functions import GAIN_FUNCTIONS
 from soarlike.errors import Place, RuleError
 from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.generator import Pattern
@@ -101,7 +102,7 @@ def _define(reader: Reader, body: Word, is_gp: bool) -> tuple[list[Definition], 
     doubts = list(reader.warnings)
     for shape in dict.fromkeys(it.shape for it in definitions):
         try:
-            doubts += check_calls(shape.rule, PLANNER_FUNCTIONS)
+            doubts += check_calls(shape.rule, (*PLANNER_FUNCTIONS, *GAIN_FUNCTIONS))
         except RuleError as error:
             # A shape keeps the tokens of the first text that had it, which may be out of date.
             if error.place and error.place.source is not body.source:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.declaring import declaration
+from soarlike.commands.deliberating import deliberator
 from soarlike.commands.files import resolve, write_file
 from soarlike.commands.loading import productions, rules_of_class
 from soarlike.commands.session import Session
+from soarlike.deliberation.settings import DeliberationSettings
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
@@ -50,6 +52,7 @@ def _settings(session: Session) -> list[str]:
         ("chunk", kernel.results.settings, fresh.results.settings),
         ("rl --set", kernel.learner.settings, fresh.learner.settings),
         ("maxq --set", hierarchy, fresh.hierarchy),
+        ("deliberation --set", deliberator(session).settings.group, DeliberationSettings().group),
         ("team --set", session.team.settings, TeamSettings()),
     ):
         lines += [f"{command} {it.name} {it.show()}" for it in _changed(group, defaults)]

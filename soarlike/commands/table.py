@@ -9,6 +9,7 @@ from soarlike.commands import (
     chunking,
     configuring,
     declaring,
+    deliberating,
     editing,
     explaining,
     files,
@@ -113,6 +114,7 @@ AGENT_COMMANDS: dict[str, Command] = {
     "goal": declaring.goal,
     "reward-kinds": declaring.reward_kinds,
     "maxq": declaring.maxq,
+    "deliberation": deliberating.deliberation,
     "initial-value": declaring.initial_value,
     "team": teamwork.team,
     "thread": teamwork.thread,
@@ -152,6 +154,7 @@ SETTINGS: dict[Command, Callable[[Session], Settings]] = {
     chunking.chunk: lambda session: session.kernel.results.settings,
     explaining.explain: lambda session: session.kernel.results.chunker.recording,
     declaring.maxq: lambda session: session.kernel.hierarchy,
+    deliberating.deliberation: lambda session: deliberating.deliberator(session).settings.group,
     teamwork.team: lambda session: session.team.settings,
     declaring.goal: lambda session: Task(
         session.kernel.memory.operator, None, session.kernel.hierarchy.schedules

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from soarlike.commands.arguments import Arguments, located
 from soarlike.commands.configuring import configure
+from soarlike.commands.deliberating import refuse_deliberating_team
 from soarlike.commands.session import Session
 from soarlike.decide.goals import plain_name
 from soarlike.explain import wording
@@ -17,6 +18,7 @@ def team(session: Session, arguments: Arguments) -> None:
         arguments.assign(settings.enabled)
     else:
         configure(session, settings, arguments)
+    refuse_deliberating_team(session, settings.enabled)
 
 
 def thread(session: Session, arguments: Arguments) -> None:

@@ -5,7 +5,14 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal
-from soarlike.decide.semantics import NO_IMPASSE, STATE_NO_CHANGE, Outcome, resolve, ties_unvalued
+from soarlike.decide.semantics import (
+    NO_IMPASSE,
+    STATE_NO_CHANGE,
+    TIE,
+    Outcome,
+    resolve,
+    ties_unvalued,
+)
 from soarlike.match.tables import ValueTables
 
 
@@ -74,9 +81,18 @@ def _is_consistent(goal: Goal, tables: ValueTables) -> bool:
     return consistent
 
 
+def with_gate(goal: Goal, outcome: Outcome) -> Outcome:
+    """A tie that the gate has raised stands until one candidate is left."""
+    child = goal.child
+    if child is not None and child.is_gated:
+        if outcome.impasse == NO_IMPASSE and len(outcome.candidates) > 1:
+            outcome.impasse = TIE
+    return outcome
+
+
 def resolve_and_note(goal: Goal, tables: ValueTables) -> Outcome:
     """Resolve a goal's preferences, and note what that rested on."""
-    outcome = resolve(goal.proposals, goal.listing, tables)
+    outcome = with_gate(goal, resolve(goal.proposals, goal.listing, tables))
     goal.checked = goal.proposals.changes
     goal.tables_seen = tables.changes if outcome.used_tables else -1
     if outcome.used_tables:

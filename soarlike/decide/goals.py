@@ -38,6 +38,8 @@ class Goal:
         self.pending: Final = agenda.at(self.level)
         # The impasse in its parent that it serves.
         self.impasse = impasse
+        # Whether that is a tie among indifferent operators, raised because their values are unsure.
+        self.is_gated = False
         self.state = state = memory.state_serial.identifier(self.level)
         state.is_state = True
         self._listed = memory.provide(memory.root, memory.state_key, state)

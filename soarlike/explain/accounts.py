@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from soarlike.decide.goals import Goal
-from soarlike.decide.semantics import NO_IMPASSE, Trail
+from soarlike.decide.semantics import NO_IMPASSE, TIE, Trail
 from soarlike.explain import wording
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark, proposals
@@ -58,6 +58,8 @@ class Account(NamedTuple):
     is_recorded: bool
     # If it was chosen along with other threads' operators, what takes the place of the draw.
     joint: tuple[str, ...] = ()
+    # Why a deliberation began, went on or stopped.
+    deliberation: tuple[str, ...] = ()
 
     def survivors(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.removal]
@@ -92,8 +94,12 @@ def account(kernel: Kernel, goal: Goal, impasse: int, chosen: Symbol | None, at:
             )
             for it in proposed
         ]
-    impasse = outcome.impasse if impasse < 0 else impasse
-    return Account(goal, at, impasse, chosen, entries, draw, at > 0)
+        impasse = outcome.impasse if impasse < 0 else impasse
+        metalevel, reasons = kernel.learner.metalevel_in_use(), []
+        selected = next((it for it in proposed if it.value is chosen), None)
+        if metalevel is not None and (selected is not None or impasse == TIE):
+            reasons = metalevel.reasons(goal, running, selected)
+    return Account(goal, at, impasse, chosen, entries, draw, at > 0, deliberation=tuple(reasons))
 
 
 def _bounds(operator: Symbol) -> str:

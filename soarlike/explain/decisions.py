@@ -70,7 +70,9 @@ def describe(kernel: Kernel, it: Account) -> list[str]:
         lines += wording.indented(candidate(entry))
     if len(shown) < len(it.entries):
         lines.append(f"  and {len(it.entries) - len(shown)} more; why-not shows any of them")
-    return lines + (draw(it, shown) if it.impasse == NO_IMPASSE else _impasse(kernel, it))
+    if it.impasse == NO_IMPASSE:
+        return [*lines, *draw(it, shown), *it.deliberation]
+    return [*lines, *(it.deliberation or _impasse(kernel, it))]
 
 
 def _opening(it: Account) -> str:

@@ -71,7 +71,7 @@ _MOST_REWARDS = 12
 def _origin(receipt: Receipt) -> tuple[str, str]:
     if not receipt.rule:
         return "from the first choice", f"of {receipt.state}, as it expected to earn"
-    return f"from {receipt.rule}", f"on the reward link of {receipt.state}"
+    return f"from {receipt.rule}", f"on the reward link of {receipt.state}" * bool(receipt.state)
 
 
 def _note(receipt: Receipt) -> str:

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from soarlike.decide.consistency import resolve_and_note
+from soarlike.decide.consistency import resolve_and_note, with_gate
 from soarlike.decide.cooling import COOLING, HOTTEST_OPTION, SUCCESS_BACKUP, Hierarchy
 from soarlike.decide.exploration import Exploration
 from soarlike.decide.goals import Goal, GoalStack
@@ -14,6 +14,7 @@ from soarlike.decide.semantics import (
     NO_IMPASSE,
     OPERATOR_NO_CHANGE,
     STATE_NO_CHANGE,
+    TIE,
     Outcome,
     Trail,
     add_learned_values,
@@ -62,11 +63,19 @@ class Decider:
 
         Returns the goal that has a new operator, or else the bottom goal.
         """
+        metalevel = self._learner.metalevel_in_use()
+        if metalevel is not None:
+            metalevel.deciding()
         if self.forced is not None and (obeying := self._obey()) is not None:
             return obeying
         goal, outcome = self.next_decision()
         if outcome.impasse != NO_IMPASSE:
             return self._impasse(goal, outcome.impasse, outcome.candidates)
+        if metalevel is not None and metalevel.doubts(goal, outcome.candidates):
+            substate = self._impasse(goal, TIE, outcome.candidates)
+            substate.is_gated = True
+            metalevel.gated(substate, outcome.candidates)
+            return substate
         self.commit(goal, outcome.candidates, self.choose(goal, outcome.candidates))
         return goal
 
@@ -89,7 +98,7 @@ class Decider:
         goal: Goal | None = self._stack.top
         while goal is not None:
             if _is_open(goal):
-                outcome = resolve(goal.proposals, goal.listing, self._tables)
+                outcome = with_gate(goal, resolve(goal.proposals, goal.listing, self._tables))
                 if _is_news(goal, outcome):
                     return goal, outcome
             goal = goal.child
@@ -104,12 +113,15 @@ class Decider:
         if outcome.impasse != NO_IMPASSE:
             return outcome
         candidates = self.preview(goal).candidates
+        metalevel = self._learner.metalevel_in_use()
+        if metalevel is not None and metalevel.doubts(goal, candidates):
+            return Outcome(TIE, candidates, True)
         chosen = self._exploration.foresee(candidates, self.temperature_now(goal, candidates))
         return Outcome(NO_IMPASSE, [chosen], False)
 
     def preview(self, goal: Goal, trail: Trail | None = None) -> Outcome:
         """Like `candidates`, but it leaves no mark on the run."""
-        outcome = resolve(goal.proposals, goal.listing, self._tables, trail)
+        outcome = with_gate(goal, resolve(goal.proposals, goal.listing, self._tables, trail))
         if not outcome.used_tables:
             add_learned_values(goal.proposals, goal.listing, self._tables)
         return outcome
@@ -187,6 +199,9 @@ class Decider:
         """The second step: learn from what is on offer, and select."""
         self._events.deciding(goal, NO_IMPASSE, candidates, chosen)
         learning = self._learner.settings.learning.on
+        metalevel = self._learner.metalevel_in_use()
+        if metalevel is not None and metalevel.takes(goal, candidates, chosen):
+            learning = False
         if learning:
             self.bootstrap(goal, candidates, chosen)
         self.select(goal, candidates, chosen)

@@ -11,6 +11,7 @@ from soarlike.decide.goals import Goal, GoalListener
 from soarlike.learn.chain import Chain
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import RETURNED, Externals
+from soarlike.learn.metalevel import Metalevel
 from soarlike.learn.rewards import Rewards
 from soarlike.learn.routing import Router
 from soarlike.learn.update import TEAM, Group, Prospect, Receipt, RlSettings
@@ -36,9 +37,14 @@ class Learner(GoalListener):
         self.standing = Group(TEAM)
         self.payee: Chain | None = None
         self.paid_to: i64 = 0
+        self.metalevel: Metalevel | None = None
         self._outcome = symbols.string("outcome")
         self.success = symbols.string("success")
         self.failure = symbols.string("failure")
+
+    def metalevel_in_use(self) -> Metalevel | None:
+        metalevel = self.metalevel
+        return metalevel if metalevel is not None and metalevel.switch.on else None
 
     def opened(self, goal: Goal) -> None:
         if goal.parent is None:
@@ -48,6 +54,8 @@ class Learner(GoalListener):
             self.chain.group.goal = goal
             self.chain.drop()
             self.standing.drop()
+            if self.metalevel is not None and self.metalevel.switch.on:
+                self.metalevel.finish(False)
         self.experiences.append(Experience(goal))
 
     def closing(self, goal: Goal) -> None:
@@ -69,6 +77,8 @@ class Learner(GoalListener):
     def forget(self, rule: Production) -> None:
         for group in self.groups():
             group.forget(rule)
+        if self.metalevel is not None and self.metalevel.switch.on:
+            self.metalevel.forget(rule)
 
     def outcome(self, goal: Goal) -> Wme | None:
         """The element by which a declared goal says that it has ended."""
@@ -202,6 +212,8 @@ class Learner(GoalListener):
         self.externals.drop(goal.level)
         if goal.level == 1:
             self.externals.drop(RETURNED)
+            if self.metalevel is not None and self.metalevel.switch.on:
+                self.metalevel.finish(ending != CUT_OFF)
 
     def drop(self, goal: Goal) -> None:
         """Learn nothing from a goal's last choice, nor from those that wait for its next."""

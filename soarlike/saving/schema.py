@@ -8,10 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from soarlike.commands.deliberating import deliberator
 from soarlike.commands.session import Session
 from soarlike.commands.tracer import Tracer
 from soarlike.decide.cooling import Hierarchy, Task
 from soarlike.decide.goals import Goal
+from soarlike.deliberation.deliberator import Deliberator
+from soarlike.deliberation.gate import Gate
+from soarlike.deliberation.learning import Hindsight, Ledger, Step
 from soarlike.explain.recorder import Recorder
 from soarlike.kernel.chunker import Chunker
 from soarlike.kernel.cycle import Kernel
@@ -66,6 +70,7 @@ OWNED: dict[type, str] = {
     FormerSource: "source until",
     External: "group",
     update.Group: "part",
+    Step: "",
     records.Record: "name ancestor generation blanked",
     records.FiringRecord: "number rule",
     records.ConditionRecord: "element matched is_ground maker",
@@ -89,7 +94,8 @@ FIELDS: dict[type, str] = {
     "duplicates firings constants",
     records.FiringRecord: "conditions negations actions variables",
     Goal: "state _listed listing reward_link selection last_selection is_bottom value task "
-    "decided checked tables_seen table_matches interrupted first_persisted items results",
+    "decided checked tables_seen table_matches interrupted first_persisted items results "
+    "is_gated",
     Task: "place confidence rewards runs successes",
     Experience: "delegate caller gap below chosen_at_step has_chosen error_sum error_count "
     "subgoals_settled",
@@ -104,6 +110,11 @@ FIELDS: dict[type, str] = {
     Hierarchy: "top kinds in_use",
     Learner: "steps paid_to",
     Chain: "chosen_at_step",
+    Deliberator: "last",
+    Hindsight: "steps",
+    Step: "rules target is_best cost favourite estimate",
+    Ledger: "read_to read_at",
+    Gate: "tallies",
     Router: "routed_to",
     Events: "halted decisions waves firings additions removals",
     Input: "_root _before",
@@ -135,6 +146,7 @@ def fields(it: object) -> list[str]:
 def common_parts(session: Session) -> Iterator[tuple[str, object]]:
     """The parts that an agent has one of, by their names in the file."""
     kernel, scheduler = session.team.root, session.team.scheduler
+    metalevel = deliberator(session)
     yield from {
         "rules": kernel.rules,
         "updates": kernel.learner.settings.record,
@@ -143,6 +155,12 @@ def common_parts(session: Session) -> Iterator[tuple[str, object]]:
         "scheduler": scheduler,
         "effectors": scheduler.effectors,
         "coordinator": scheduler.coordinator,
+        "deliberator": metalevel,
+        "hindsight": metalevel.hindsight,
+        "ledger": metalevel.ledger,
+        "ledger chain": metalevel.ledger.chain,
+        "ledger group": metalevel.ledger.chain.group,
+        "gate": metalevel.gate,
         "commands": session,
         "trace": session.tracer,
         "why": session.tracer.recorder,
@@ -191,6 +209,7 @@ def settings(session: Session) -> dict[str, Settings]:
         "chunk": kernel.results.settings,
         "explain": kernel.results.chunker.recording,
         "maxq": kernel.hierarchy,
+        "deliberation": deliberator(session).settings.group,
         "team": session.team.settings,
         "console": session.console.settings,
         "smem": session.smem,
