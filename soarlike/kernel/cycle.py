@@ -61,6 +61,7 @@ class Kernel:
         self.exploration = exploration = self.commons.exploration
         self.hierarchy = hierarchy = self.commons.hierarchy
         self.learner = learner = Learner(memory.symbols, hierarchy, self.commons.rl)
+        learner.rewards.warn = events.warn
         self.agenda = agenda = Agenda(memory)
         network, root = None if like is None else like.rete.top.node, memory.root
         self.rete: Rete = Rete(root, agenda, self.brake, network)

@@ -127,6 +127,9 @@ class Events:
         if self.recorder is not None:
             self.recorder(goal, impasse, chosen)
 
+    def warn(self, text: str) -> None:
+        self.observer.warned(text)
+
     def report(self, fault: RunError) -> None:
         self.fault = self.fault or fault
         self.observer.warned(f"error: {fault}")

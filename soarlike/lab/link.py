@@ -20,6 +20,7 @@ from soarlike.lab.observations import (
     read_reward,
 )
 from soarlike.lab.parallel import Parallel, make_registered, registered
+from soarlike.memory.symbols import SMALL
 from soarlike.views.inspector import Choice
 from soarlike.worlds import BUNDLED, peasants
 from soarlike.worlds.coding import TileSpace
@@ -31,7 +32,6 @@ WorldFactory = Callable[[], World]
 MAX_STEPS = 1000
 # How many seconds an episode has to end by itself after Ctrl-C.
 _PATIENCE = 0.3
-_NUMBERS = (int, float)
 _STEP = "observation, reward, terminated, truncated, info"
 
 
@@ -170,7 +170,8 @@ class Link:
         mask = self._mask(observation, info)
         inputs["legal"] = self._actions.names if mask is None else self._actions.allowed_by(mask)
         inputs["step"] = step
-        inputs["reward"] = reward if type(reward) in _NUMBERS else read_reward(reward)
+        is_plain = type(reward) is float or (type(reward) is int and abs(reward) < SMALL)
+        inputs["reward"] = reward if is_plain else read_reward(reward)
         return inputs, terminated, truncated
 
     def _choose(self, inputs: dict[str, Any]) -> tuple[object, Any]:

@@ -11,6 +11,7 @@ from gymnasium import spaces
 
 from soarlike.errors import CommandError, InputError
 from soarlike.lab.actions import MASK
+from soarlike.language.lexer import LARGEST
 from soarlike.worlds.coding import Grid, TileSpace, Tiling, is_continuous
 
 Reader = Callable[[Any], Any]
@@ -66,9 +67,11 @@ def labels_by_value(
 
 def read_reward(reward: Any) -> int | float:
     """A boolean or an array of one counts, for rules would not learn from it as it is."""
+    if type(reward) is int and abs(reward) < LARGEST:
+        return reward
     array = np.asarray(reward)
     if array.size != 1 or array.dtype.kind not in "biuf":
-        raise InputError(f"the world's reward is {reprlib.repr(reward)}, not a number")
+        raise InputError(f"the world's reward is {reprlib.repr(reward)}, not a number below 1e300")
     return float(array.item()) if array.dtype.kind == "f" else int(array.item())
 
 

@@ -29,7 +29,7 @@ class Learner(GoalListener):
         self._hierarchy = hierarchy
         self.experiences: list[Experience] = []
         self.externals = Externals(self.settings, hierarchy)
-        self._rewards = rewards = Rewards(symbols, hierarchy)
+        self.rewards = rewards = Rewards(symbols, hierarchy)
         self.router = Router(self.settings, hierarchy, rewards, self.experiences, self.externals)
         # For a thread of a team: its plain learner, and the rules by which its last choice is a
         # part of the team's. Its rewards go to the chain `payee` too, and have up to `paid_to`.
@@ -114,7 +114,7 @@ class Learner(GoalListener):
         if self.payee is not None and self.payee.group.rules:
             values: list[Wme] = []
             for experience in self.experiences:
-                self._rewards.fresh(experience.goal, since, standing, values)
+                self.rewards.fresh(experience.goal, since, standing, values)
                 for value in values:
                     self.payee.receive(value, experience.goal, self.steps)
                 values.clear()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import final
 
 from mypy_extensions import i64
 
 from soarlike.decide.cooling import INTERNAL, Hierarchy
 from soarlike.decide.goals import Goal
+from soarlike.errors import report
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol, SymbolTable
 
@@ -25,6 +27,8 @@ class Rewards:
         self._value = symbols.string("value")
         self._kind = symbols.string("kind")
         self.internal = symbols.string(INTERNAL)
+        self.warn: Callable[[str], None] | None = None
+        self._warned_of: set[str] = set()
 
     def plain(self, goal: Goal, values: list[Wme] | None) -> float:
         """The sum of a goal's plain rewards. The elements summed are added to `values`."""
@@ -91,10 +95,20 @@ class Rewards:
         while value is not None:
             if value.timetag > since:
                 total += value.value.number
+                if not value.value.is_number():
+                    self._doubt(value)
                 if values is not None:
                     values.append(value)
             value = value.next
         return total
+
+    def _doubt(self, value: Wme) -> None:
+        maker = maker_of(value)
+        if self.warn is not None and maker not in self._warned_of:
+            self._warned_of.add(maker)
+            message = f"{maker} gives the reward {value.value.spelling()}, which counts as 0"
+            hint = "It is not a number. With an exponent, a number needs a point, as in 1.0e3."
+            self.warn(f"warning: {report(message, value.place(), hint)}")
 
 
 def maker_of(wme: Wme) -> str:

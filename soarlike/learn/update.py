@@ -16,6 +16,8 @@ from soarlike.memory.symbols import Symbol
 from soarlike.settings import NO_EFFECT, Choice, Negated, Real, Settings, Switch, Text
 
 Q_LEARNING: Final = 1
+_LEAP: Final = 1e3
+_RUNAWAY: Final = 1e9
 
 # The parts of a value: ALisp's Qr, Qc and Qe.
 VALUE: Final = "value"
@@ -102,6 +104,9 @@ class Record:
         self.last_error = 0.0
         self.last_reward = 0.0
         self.all_reward = 0.0
+        # The largest error so far, and the last that a reward or a given value accounted for.
+        self.largest_error = 0.0
+        self.natural_error = 0.0
         self.listeners: dict[str, Callable[[Change], None]] = {}
         self.on_reward: Callable[[Routing], None] | None = None
 
@@ -110,6 +115,19 @@ class Record:
             self.listeners.pop(who, None)
         else:
             self.listeners[who] = listener
+
+    def diverges(self, error: float, reward: float) -> bool:
+        """Hear of an error that is the largest so far.
+
+        One that leaps up comes from outside the learner. Values that feed on one another grow
+        little by little, far past anything that has come in.
+        """
+        if error > _LEAP * self.largest_error or error < _LEAP * abs(reward):
+            self.natural_error = error
+        if error > _RUNAWAY * max(self.natural_error, 1.0) or not error < LARGEST:
+            return True
+        self.largest_error = error
+        return False
 
     def restart(self) -> None:
         self.last_error = self.last_reward = self.all_reward = 0.0
@@ -253,15 +271,18 @@ class Group:
                 internal -= rule.internal_reward
                 success -= rule.success
             self.eligibility[rule] = self.eligibility.get(rule, 0.0) + share
-        first = self.rules[0]
-        if not abs(first.value()) + abs(current) + abs(future) + abs(internal) < LARGEST:
+        first, record = self.rules[0], settings.record
+        size = abs(current) + abs(future) + abs(internal)
+        is_record = not size <= record.largest_error
+        if (is_record and record.diverges(size, self.reward + self.internal_reward)) or (
+            not abs(first.value()) + size < LARGEST
+        ):
             self.drop()
             raise RunError(
                 f"the value of {first.name} has diverged",
                 first.place,
                 "Lower the learning rate or the discount rate, or scale the rewards down.",
             )
-        record = settings.record
         error = current + future + internal
         changes = self._changes(settings, discount, prospect, error) if record.listeners else None
         for rule, eligibility in self.eligibility.items():

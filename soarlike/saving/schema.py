@@ -102,7 +102,7 @@ FIELDS: dict[type, str] = {
     Externals: "waiting",
     External: "level chosen_at_step gap",
     update.Group: "part names rules reward internal_reward eligibility",
-    update.Record: "last_error last_reward all_reward",
+    update.Record: "last_error last_reward all_reward largest_error natural_error",
     Kernel: "phase",
     WorkingMemory: "timetags sources_replaced _holds",
     ValueTables: "changes",

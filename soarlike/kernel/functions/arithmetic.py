@@ -20,6 +20,9 @@ from soarlike.kernel.functions.function import (
 from soarlike.kernel.functions.scene import Scene
 from soarlike.memory.symbols import FLOAT, STRING, Symbol
 
+# A long product of huge integers is given up before it takes seconds.
+_FEW: Final = 8
+_MOST_BITS: Final = 10_000
 _INTEGER: Final = re.compile(r"\s*[+-]?\d+", re.ASCII)
 _FLOAT: Final = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 
@@ -42,6 +45,8 @@ def multiply(scene: Scene, arguments: list[Symbol]) -> Symbol:
     product: int | float = 1
     for argument in arguments:
         product *= number(argument)
+        if len(arguments) > _FEW and isinstance(product, int) and product.bit_length() > _MOST_BITS:
+            raise OverflowError
     return scene.number(product)
 
 

@@ -12,6 +12,7 @@ from soarlike.kernel.functions.scene import Scene
 from soarlike.memory.symbols import Symbol
 
 _MOST_DICE: Final = 1000
+_MOST_SIDES: Final = 1_000_000
 _NEGLIGIBLE: Final = 1e-5
 _RELATIONS: Final = ("eq", "ne", "lt", "gt", "le", "ge")
 
@@ -34,8 +35,8 @@ def _dice_probability(scene: Scene, arguments: list[Symbol]) -> Symbol:
     relation = arguments[3].text()
     if relation not in _RELATIONS:
         raise RunError(f"{relation} is not one of {' '.join(_RELATIONS)}")
-    if not 0 <= dice <= _MOST_DICE or sides < 1:
-        raise RunError(f"there must be 0 to {_MOST_DICE} dice, with one side or more")
+    if not 0 <= dice <= _MOST_DICE or not 1 <= sides <= _MOST_SIDES:
+        raise RunError(f"there must be 0 to {_MOST_DICE} dice, with 1 to {_MOST_SIDES} sides")
     counts = [it for it in range(dice + 1) if getattr(operator, relation)(it, count)]
     chance = sum([math.comb(dice, it) * (sides - 1) ** (dice - it) for it in counts]) / sides**dice
     return scene.number(chance if chance > _NEGLIGIBLE else 0.0)
