@@ -76,6 +76,7 @@ nav:
   - Planning:
       - planning.md
       - planning-hierarchies.md
+      - anytime.md
   - Python:
       - python.md
       - inspecting.md

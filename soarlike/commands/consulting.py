@@ -1,22 +1,23 @@
-"""The functions by which rules/pddl-plan.soar asks the planner. The planner loads on first use."""
+"""The functions by which pddl-plan and pddl-online ask the planner, which loads on first use."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from soarlike.errors import CommandError, LimitError, RunError, SoarlikeError, Source
 from soarlike.kernel.cycle import Kernel
-from soarlike.kernel.functions.function import identifier
+from soarlike.kernel.functions.function import identifier, whole
 from soarlike.language.rules import Constant, Make
 from soarlike.match.production import Production
 from soarlike.memory.elements import Identifier
 from soarlike.memory.symbols import Symbol
 
 if TYPE_CHECKING:
-    from soarlike.planning.soar.advising import Advisor, Question
+    from soarlike.planning.soar.advising import Advisor, Question, Thought
 
 FILES_RULE = "pddl*files"
-PLANNER_FUNCTIONS = ("pddl-plan", "pddl-advice")
+PLANNER_FUNCTIONS = ("pddl-plan", "pddl-advice", "pddl-think")
 KINDS = ("domain", "problem", "hierarchy")
 # The name of the world that simulates an agent's own PDDL problem.
 OWN_WORLD = "pddl"
@@ -26,8 +27,11 @@ class Consultant:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
         self._made: tuple[Production, Advisor] | None = None
+        self._is_online = False
+        # The search under way. It can be made again from working memory, so it is never saved.
+        self._thought: tuple[Identifier, Question, Thought] | None = None
         kernel.scene.provided.update(
-            zip(PLANNER_FUNCTIONS, (self._plan, self._advice), strict=True)
+            zip(PLANNER_FUNCTIONS, (self._plan, self._advice, self._think), strict=True)
         )
 
     def has_problem(self) -> bool:
@@ -60,6 +64,7 @@ class Consultant:
             changing = [value for name, value in pairs if name == "changing"]
             model = Model(domain, problem, hierarchy if hierarchy.text else None, limits, changing)
             self._made = rule, Advisor(model, "any-plan" not in kept)
+            self._is_online = "online" in kept
         self._made[1].model.facts.limits.restart()
         return self._made[1]
 
@@ -67,10 +72,40 @@ class Consultant:
         """(pddl-plan TIE): the plan to follow, `abandon`, or `interrupted`."""
         if len(arguments) != 1:
             raise RunError("it takes the state of a tie")
-        tie, events, answer = identifier(arguments[0]), self._kernel.events, "interrupted"
-        followed = self._texts(tie, "superstate.top.memo.plan")
+        tie = identifier(arguments[0])
+        followed = min(self._texts(tie, "superstate.top.memo.plan"), default=None)
+        return self._ask(False, lambda advisor: advisor.answer(self._question(tie), followed))
+
+    def _think(self, arguments: list[Symbol]) -> Symbol:
+        """(pddl-think TIE REFINEMENTS final|move|place|bound), or else `interrupted`."""
+        from soarlike.planning.soar.advising import FINDINGS, Thought
+
+        if len(arguments) != 3 or arguments[2].text() not in FINDINGS:
+            raise RunError(f"it takes a tie, a number and one of {', '.join(FINDINGS)}")
+        tie, budget, part = identifier(arguments[0]), whole(arguments[1]), arguments[2].text()
+
+        def finding(advisor: Advisor) -> str | int:
+            # A search that is interrupted within a refinement cannot go on, so it is not kept.
+            question, under_way, self._thought = self._question(tie), self._thought, None
+            if under_way is None or under_way[:2] != (tie, question):
+                memo = self._values(self._values([tie], "superstate"), "memo")
+                known = [identifier(it).elements() for it in self._values(memo, "bounds")]
+                learned = {it.attribute.text(): whole(it.value) for each in known for it in each}
+                under_way = tie, question, Thought(advisor, question, learned)
+            found, self._thought = under_way[2].after(budget), under_way
+            return found[FINDINGS.index(part)]
+
+        return self._ask(True, finding)
+
+    def _ask(self, is_online: bool, work: Callable[[Advisor], str | int]) -> Symbol:
+        events = self._kernel.events
+        answer: str | int = "interrupted"
         try:
-            answer = self.advisor().answer(self._question(tie), min(followed, default=None))
+            advisor = self.advisor()
+            if is_online != self._is_online:
+                hint = "pddl --online sources pddl-online, in place of pddl-plan."
+                raise RunError("the problem is not loaded for this library", hint=hint)
+            answer = work(advisor)
         except KeyboardInterrupt as error:
             # It is held back until the phase is over, so that no firing is lost.
             if not events.interruption:
@@ -81,7 +116,7 @@ class Consultant:
             )
             events.report(RunError(fault, error.place, error.hint))
             events.interruption = "The run has stopped."
-        return self._kernel.memory.symbols.string(answer)
+        return self._kernel.memory.symbols.constant(answer)
 
     def _advice(self, arguments: list[Symbol]) -> Symbol:
         """(pddl-advice TIE PLAN MOVE planned|at-least|at-most)"""

@@ -25,6 +25,9 @@ def pddl(session: Session, arguments: Arguments) -> None:
 
     --changing PREDICATE... names facts that a world may change unasked. With --any-plan the planner
     need not find the cheapest, and --time-limit SECONDS bounds its work on each tie.
+
+    With --online the agent takes one action at a time, by online search over the hierarchy, and
+    keeps any deadline that it is given. It then needs no other library.
     """
     source, rules = translated(session, arguments), session.kernel.rules
     for rule in list(rules.by_name.values()):
@@ -45,12 +48,15 @@ def translated(session: Session, arguments: Arguments) -> Source:
     changing: list[str] = []
     kept: list[str] = []
     while arguments:
-        option = arguments.choose(["--changing", "--any-plan", "--time-limit"])
+        option = arguments.choose(["--changing", "--any-plan", "--time-limit", "--online"])
         if option == "--changing":
             changing += [it.text.lower() for it in arguments.operands()]
         else:
             value = arguments.count("the time limit") if option == "--time-limit" else "yes"
             kept.append(f"^{option[2:]} {value}")
+    is_online = "^online yes" in kept
+    if is_online and len(words) < 3:
+        raise CommandError("--online needs a hierarchy", hint="Name it after the problem.")
     sources = [_read(session, word, kind) for word, kind in zip(words, KINDS, strict=False)]
     hierarchy = sources[2] if sources[2:] else None
     limits = Limits(is_interrupted=session.heed_ctrl_c)
@@ -61,9 +67,10 @@ def translated(session: Session, arguments: Arguments) -> Source:
         kept += [f"^{kind}-name {spell(source.name)}", f"^{kind} {spell(text)}"]
     # The planner and the world read this rule, so a saved or exported agent needs no other file.
     files = f"sp {{{FILES_RULE} (state <s> ^wants-files <f>) --> (<f> {' '.join(kept)})}}"
-    libraries = "source pddl\n" + "source pddl-tasks\n" * (hierarchy is not None)
+    control = "source pddl-online\n" if is_online else "source pddl-tasks\n"
+    libraries = "source pddl\n" + control * (hierarchy is not None)
     name = f"{_MADE}{model.problem.name}>"
-    return Source(name, f"# check: library\n{libraries}{rules_for(model)}\n{files}\n")
+    return Source(name, f"# check: library\n{libraries}{rules_for(model, is_online)}\n{files}\n")
 
 
 def _read(session: Session, word: Word, kind: str) -> Source:

@@ -16,7 +16,10 @@ from soarlike.lab.studies.workers import Outcome, Task, in_processes
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SCRIPTED = {"angelic": "soarlike.lab.planning.experiment"}
+SCRIPTED = {
+    "angelic": "soarlike.lab.planning.experiment",
+    "anytime": "soarlike.lab.deliberation.anytime",
+}
 
 
 @dataclass(frozen=True)

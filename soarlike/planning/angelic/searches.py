@@ -85,9 +85,15 @@ def online(space: Space, effort: Effort, budget: int) -> list[Operator] | None:
         clause = space.clauses.clause(state)
         if clause not in remembered:
             returns.clear()  # a plan that failed may now be closed at this state
-        operator = _choose(space, effort, budget, clause, remembered, returns)
+        choice = Choice(space, effort, clause, space.task.applicable(state), remembered)
+        operator, plans = choice.think(budget), choice.plans()
+        if operator is None:
+            return None
+        remembered[clause] = max(remembered.get(clause, 0), plans[0].low)
+        if all([it.is_closed for it in plans]):  # noqa: C419
+            returns[clause] = {it.state for it in plans}
         # The look for a trap may cover every state, so it is taken once in so many steps.
-        if operator is None or (len(taken) % len(remembered) == 0 and _is_trapped(clause, returns)):
+        if len(taken) % len(remembered) == 0 and _is_trapped(clause, returns):
             return None
         taken.append(operator)
         state = operator.apply(state)
@@ -106,35 +112,52 @@ def _is_trapped(state: Clause, returns: _Returns) -> bool:
     return True
 
 
-def _choose(
-    space: Space,
-    effort: Effort,
-    budget: int,
-    state: Clause,
-    remembered: Valuation,
-    returns: _Returns,
-) -> Operator | None:
-    refiner, queue = Refiner(space, effort, remembered), _Queue()
-    for operator in space.task.applicable(state.true):
-        step = space.step(operator.call)
-        assert step is not None
-        is_last = space.task.is_goal(operator.apply(state.true))
-        root = refiner.root(state, [step] if is_last else [step, space.top])
-        if root is not None:
-            queue.push(root.low, root)
-    chosen: Plan | None = None
-    last = effort.expanded + budget
-    while queue.entries:
-        plan = queue.pop()
+@final
+class Choice:
+    """The search for one of some actions. It can be stopped after any refinement, and go on."""
+
+    def __init__(
+        self,
+        space: Space,
+        effort: Effort,
+        state: Clause,
+        operators: list[Operator],
+        remembered: Valuation,
+    ) -> None:
+        self._refiner, self._queue = Refiner(space, effort, remembered), _Queue()
+        self._effort, self._began = effort, effort.expanded
+        for operator in operators:
+            step = space.step(operator.call)
+            assert step is not None
+            is_last = space.task.is_goal(operator.apply(state.true))
+            root = self._refiner.root(state, [step] if is_last else [step, space.top])
+            if root is not None:
+                self._queue.push(root.low, root)
+        # The plan with the least bound, which is the next to be refined, and the one to act on.
+        self.least: Plan | None = None
+        self._chosen: Plan | None = None
+        self.is_final = False
+        self._advance()
+
+    def think(self, budget: int) -> Operator | None:
+        """The action to take after so many refinements in all. None if there is no way on."""
+        while self.least is not None and not self.is_final and self.spent() < budget:
+            self._queue.push_by_optimism(self._refiner.refine(self.least))
+            self._advance()
+        return None if self._chosen is None else self._chosen.origin[0].operator
+
+    def spent(self) -> int:
+        return self._effort.expanded - self._began
+
+    def plans(self) -> list[Plan]:
+        return [] if self.least is None else [self.least] + [it[4] for it in self._queue.entries]
+
+    def _advance(self) -> None:
+        if not self._queue.entries:
+            self.least, self._chosen, self.is_final = None, None, True
+            return
+        self.least = plan = self._queue.pop()
         # A plan that is sure to meet the least bound needs no refining to be the best.
-        is_final = plan.is_closed or plan.high <= plan.low
-        if chosen is None or is_final or plan.outside_top > chosen.outside_top:
-            chosen = plan
-        if is_final or effort.expanded >= last:
-            remembered[state] = max(remembered.get(state, 0), plan.low)
-            left = [plan] + [it[4] for it in queue.entries]
-            if all([it.is_closed for it in left]):  # noqa: C419
-                returns[state] = {it.state for it in left}
-            return chosen.origin[0].operator
-        queue.push_by_optimism(refiner.refine(plan))
-    return None
+        self.is_final = plan.is_closed or plan.high <= plan.low
+        if self._chosen is None or self.is_final or plan.outside_top > self._chosen.outside_top:
+            self._chosen = plan

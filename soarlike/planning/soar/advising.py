@@ -7,7 +7,7 @@ working memory alone, and an agent that is saved and loaded gets the same. The r
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,9 @@ from soarlike.planning.search import Effort, best_first
 from soarlike.planning.task import Operator, mask, packed
 
 ABANDON = "abandon"
+FINDINGS = ("final", "move", "place", "bound")
+# A state is named by this and its atoms' bits, in hexadecimal.
+_PLACE = "at-"
 
 
 class Question(NamedTuple):
@@ -82,10 +85,10 @@ class Advisor:
             if (steps := self._steps(question)) is None:
                 return None
             agenda = self.model.space.done.after(steps)
-        found = self._policy(plan).get((packed(self._state(question)), agenda))
+        found = self._policy(plan).get((packed(self.state(question)), agenda))
         return found if found and (found[0] in question.moves or not question.moves) else None
 
-    def _state(self, question: Question) -> int:
+    def state(self, question: Question) -> int:
         for atom in question.holds:
             if atom not in self._numbers and atom not in self._constant:
                 hint = f"If the world can bring that about, give pddl --changing {_atom(atom)[0]}."
@@ -96,14 +99,14 @@ class Advisor:
         steps = [self.model.space.step(_atom(it)) for it in question.agenda]
         return None if None in steps else list(filter(None, steps))
 
-    def _openings(self, question: Question, moves: Sequence[str]) -> list[Operator]:
-        applicable = self.model.task.applicable(self._state(question))
+    def openings(self, question: Question, moves: Sequence[str]) -> list[Operator]:
+        applicable = self.model.task.applicable(self.state(question))
         return [it for it in applicable if written(it.call) in moves]
 
     def _roots(self, refiner: Refiner, question: Question, moves: Sequence[str]) -> list[Plan]:
         """The plans that begin with these refinements, or with any if none is named."""
         space, steps = self.model.space, self._steps(question)
-        state = space.clauses.clause(self._state(question))
+        state = space.clauses.clause(self.state(question))
         if steps is None or (root := refiner.root(state, steps)) is None:
             return []
         named = [it for it in space.expansions(steps[0], state) if written(it.call) in moves]
@@ -119,14 +122,14 @@ class Advisor:
             for plan in self._roots(Refiner(self.model.space, Effort(), {}), question, [move]):
                 return plan.low, plan.high
             return INFINITE, INFINITE
-        for operator in self._openings(question, [move]):
-            left = self._estimator.estimate(operator.apply(self._state(question)))
+        for operator in self.openings(question, [move]):
+            left = self._estimator.estimate(operator.apply(self.state(question)))
             return min(INFINITE, operator.cost + left), INFINITE
         return INFINITE, INFINITE
 
     def _search(self, plan: str) -> _Policy:
         question = Question(*json.loads(plan))
-        state, spent, policy = self._state(question), 0, _Policy()
+        state, spent, policy = self.state(question), 0, _Policy()
         course = self._flat(question) if self.model.hierarchy is None else self._angelic(question)
         for agenda, call, operator in course:
             policy[packed(state), agenda] = written(call), spent
@@ -136,10 +139,10 @@ class Advisor:
 
     def _flat(self, question: Question) -> list[tuple[Agenda | None, Atom, Operator | None]]:
         task, limits = self.model.task, self.model.facts.limits
-        if not (openings := self._openings(question, question.moves)):
+        if not (openings := self.openings(question, question.moves)):
             return []
         heuristic = self._estimator if self._is_optimal else FF(task, limits)
-        state, is_greedy = self._state(question), not self._is_optimal
+        state, is_greedy = self.state(question), not self._is_optimal
         found = best_first(task, heuristic, is_greedy, limits, Effort(), state, openings)
         return [(None, it.call, it) for it in found or ()]
 
@@ -152,6 +155,28 @@ class Advisor:
             found = searches.satisficing(refiner, roots, INFINITE)
         course = [] if found is None else derivation.unfold(self.model.space, found)
         return [(at, it.call, it if isinstance(it, Operator) else None) for at, it in course]
+
+
+class Thought:
+    """One choice of the online search. `learned` has a bound for each state that has been left."""
+
+    def __init__(self, advisor: Advisor, question: Question, learned: Mapping[str, int]) -> None:
+        space, state = advisor.model.space, advisor.state(question)
+        self._place = f"{_PLACE}{state:x}"
+        self._bound = learned.get(self._place, 0)
+        remembered = {
+            space.clauses.clause(int(place.removeprefix(_PLACE), 16)): bound
+            for place, bound in learned.items()
+        }
+        start, openings = space.clauses.clause(state), advisor.openings(question, question.moves)
+        self._choice = searches.Choice(space, Effort(), start, openings, remembered)
+
+    def after(self, budget: int) -> tuple[str, str, str, int]:
+        """The FINDINGS after so many refinements. Each call gives no fewer than the last."""
+        operator, least = self._choice.think(budget), self._choice.least
+        move = "none" if operator is None else written(operator.call)
+        bound = self._bound if least is None else max(self._bound, least.low)
+        return "yes" if self._choice.is_final else "no", move, self._place, bound
 
 
 def _atom(text: str) -> Atom:

@@ -47,9 +47,9 @@ def _with_libraries(text: str) -> str:
     return re.sub(r"^source ([\w-]+)(\.soar)?$", library, text, flags=re.MULTILINE)
 
 
-def rules_for(model: Model) -> str:
-    """They need the library pddl, and with a hierarchy pddl-tasks."""
-    problem, hierarchy = model.problem, model.hierarchy
+def rules_for(model: Model, is_flat: bool = False) -> str:
+    """They need the library pddl, and with a hierarchy pddl-tasks, unless that is left out."""
+    problem, hierarchy = model.problem, None if is_flat else model.hierarchy
     parts = [f"# The PDDL problem {problem.name}, in the domain {problem.domain.name}."]
     parts.append("# ---- Actions ----")
     names: list[str] = []
