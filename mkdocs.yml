@@ -50,6 +50,7 @@ nav:
       - course/6-reinforcement.md
       - course/7-hierarchy.md
       - course/8-worlds.md
+      - course/9-thinking.md
   - Writing agents:
       - Reference:
           - language.md
@@ -76,6 +77,7 @@ nav:
   - Planning:
       - planning.md
       - planning-hierarchies.md
+      - metareasoning.md
       - anytime.md
   - Python:
       - python.md

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SCRIPTED = {
     "angelic": "soarlike.lab.planning.experiment",
     "anytime": "soarlike.lab.deliberation.anytime",
+    "metareasoning": "soarlike.lab.deliberation.metareasoning",
 }
 
 

@@ -217,3 +217,21 @@ def test_one_action_in_five_slips_on_wax(corridor):
 
     assert slips(corridor) == 0
     assert slips(importlib.import_module("waxed").Waxed()) == pytest.approx(0.2, abs=0.05)
+
+
+def test_the_higher_fee_puts_an_end_to_tasting(choices):
+    assert choices("shopper", 10)[1:] == ["taste-yellow", "stop", "yellow"]
+    assert choices("hasty", 10)[1:] == ["stop", "green"]
+
+
+def test_the_budget_leaves_out_the_striped_melon(choices):
+    assert choices("free", 10)[1:-2] == ["taste-yellow", "taste-green", "taste-striped"]
+    assert choices("rationed", 10)[1:-2] == ["taste-yellow", "taste-green"]
+
+
+@pytest.mark.parametrize(("name", "decisions"), [("free", 6), ("regular", 1)])
+def test_only_exact_estimates_spare_the_second_visit_its_thought(ran, name, decisions):
+    agent = ran(name, 10, "chunk always")
+    agent.command("soar init")
+    agent.run(10)
+    assert (agent.halted, agent.decisions) == (True, decisions)

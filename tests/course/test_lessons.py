@@ -58,9 +58,9 @@ def test_the_rule_files_are_formatted(course):
 def test_check_finds_only_the_deliberate_mistakes(course):
     terminal, corridor, found = course["Terminal"](), "--world corridor:Corridor", {}
     terminal.enter("$", f"soarlike new escape {corridor}")
-    last_lesson = LESSONS[-1].read_text(encoding="utf-8")
+    worlds_lesson = (FOLDER / "8-worlds.md").read_text(encoding="utf-8")
     for path in Path().glob("*.soar"):
-        world = corridor if f" {path} {corridor}" in last_lesson else ""
+        world = corridor if f" {path} {corridor}" in worlds_lesson else ""
         if printed := terminal.enter("$", f"soarlike check {path} {world}"):
             found[path.name] = re.findall(r"^\w+\[(.*?)\]", printed, re.MULTILINE)
     assert found == MISTAKES
