@@ -51,7 +51,9 @@ def in_processes(
     if jobs == 1:
         yield from map(work, tasks)
         return
-    with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_follow_parent):
+    with joblib.parallel_config(
+        "loky", inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
+    ):
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         outcomes = pool(joblib.delayed(work)(task) for task in tasks)
     try:
@@ -63,15 +65,13 @@ def in_processes(
             outcomes.close()
 
 
-def _follow_parent() -> None:
+def _follow_parent(parent: int) -> None:
     """Make a worker leave Ctrl-C to its parent, and end when its parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # On Windows, os.getppid goes on naming a parent that has died.
-    worker = psutil.Process()
-    parent = worker.parent()
 
     def watch() -> None:
-        while worker.parent() == parent:
+        # On Windows, os.getppid goes on naming a parent that has died.
+        while (found := psutil.Process().parent()) and found.pid == parent:
             time.sleep(1)
         os._exit(1)
 
