@@ -20,6 +20,7 @@ from soarlike.language.rules import (
     Term,
     Variable,
     blank_out,
+    count_conditions,
     elements,
     equated,
     substitute,
@@ -119,7 +120,7 @@ class RuleBase:
         if plan is None:
             self.reader.warnings += check_calls(shape.rule, self._provided)
             # Uncompiled, the matcher nests several calls for each condition.
-            make_room(7 * len(list(elements(shape.rule.conditions))))
+            make_room(7 * count_conditions(shape.rule.conditions))
             self.awaits_status |= _tests_status(shape.rule)
             plan = self._plans[shape] = self.planner.plan(shape)
             self.has_team_rules |= plan.is_team

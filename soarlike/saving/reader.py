@@ -9,22 +9,29 @@ from typing import Any
 
 from soarlike.collector import seldom_collecting
 from soarlike.commands.session import Session
+from soarlike.commands.tracer import TOPICS
 from soarlike.decide.cooling import GoalRun, Task
-from soarlike.decide.goals import Goal
+from soarlike.decide.goals import IMPASSES, Goal
 from soarlike.errors import Place, RunError, SavedAgentError, Source
-from soarlike.language.rules import Definition, Shape
+from soarlike.language.rules import Definition, Rule, Shape
 from soarlike.match.production import Production
-from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
-from soarlike.memory.preferences import FIRED, Instantiation, Preference, Selection
+from soarlike.match.tokens import Gate
+from soarlike.memory.elements import FormerSource, Identifier, Proposal, Slot, Wme
+from soarlike.memory.preferences import FIRED, GONE, MARKS, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
 from soarlike.reading import read_bytes, within_memory
-from soarlike.saving import container, matches, schema
+from soarlike.saving import container, matches, parts, schema, soundness
+from soarlike.saving.kinds import checked, require
+from soarlike.saving.syntax import Syntax, is_constant
 from soarlike.settings import Real
 from soarlike.teams.threads import Thread
 
 _Tables = dict[str, list[Any]]
-_SYNTAX = {kind.__name__: kind for kind in schema.SYNTAX}
+_RULE = tuple[str, int, float, float, float, float, int]
+_SOURCES = tuple[tuple[str, str, int], ...]
+_FORMER = tuple[FormerSource, ...]
+_TRIPLE = tuple[Identifier, Symbol, Symbol]
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
 
@@ -38,7 +45,7 @@ def restore(session: Session, data: bytes, name: str) -> None:
     with within_memory(name, SavedAgentError):
         document = container.unpack(data, name)
         try:
-            _Reader(session.team.roster.root, document, {"syntax": []}).read(session)
+            _Reader(session.team.roster.root, document, {}).read(session)
         except MemoryError:
             raise
         except RunError as error:  # past a limit of its own
@@ -60,28 +67,33 @@ class _Reader:
 
     def read(self, session: Session) -> None:
         kernel, document, tables = self._kernel, self._document, self._tables
+        syntax = Syntax()
+        tables["syntax"] = syntax.nodes
         for name, *arguments in document["syntax"]:
-            tables["syntax"].append(_SYNTAX[name](*map(self._value, arguments)))
-        tables["source"] = [Source(*it) for it in document["source"]]
+            syntax.add(name, list(map(self._value, arguments)))
+        sources = checked(self._value(document["source"]), _SOURCES, "source")
+        tables["source"] = [Source(*it) for it in sources]
         self._read_settings(session)
         self._read_memory()
-        self._read_rules()
+        self._read_rules(syntax)
         self._read_run()
         roster = session.team.roster
         for entry in document["threads"]:
-            reader = _Reader(roster.add(entry["name"]), entry, tables)
+            reader = _Reader(roster.add(checked(entry["name"], str, "name")), entry, tables)
             reader._read_memory()
             reader._read_run()
         roster.current = roster.by_name[document["current"]]
-        for name, part in schema.common_parts(session):
+        for name, part in parts.common_parts(session):
             self._fill(part, document["parts"][name])
         for serial, count in zip(self._memory.serials, document["serials"], strict=True):
-            serial.count = count
+            serial.count = checked(count, int, "serials")
         kernel.random.setstate(self._value(document["random"]))
         kernel.rules.planner.multi_valued = {
             name for name, count in session.multi_valued.items() if count > 1
         }
         session.tracer.topics = set(document["topics"])
+        require(session.tracer.topics <= TOPICS.keys(), "its topics")
+        soundness.check_session(session)
 
     def _read_run(self) -> None:
         kernel, document = self._kernel, self._document
@@ -90,10 +102,12 @@ class _Reader:
             for thing, entry in zip(self._tables[table], document[table], strict=True):
                 self._fill(thing, entry["has"])
         self._read_goals()
-        for name, part in schema.own_parts(self._thread):
+        for name, part in parts.own_parts(self._thread):
             self._fill(part, document["parts"][name])
         for goal in kernel.stack.goals():
             goal.proposals = goal.state.slot(self._memory.proposal_key)
+        soundness.check_thread(kernel, self._tables)
+        for goal in kernel.stack.goals():
             if goal.tables_seen >= 0:  # so that the tables hear of what they read
                 kernel.tables.look_up(goal.listing, goal.proposals)
         kernel.updater.censuses = len(self._memory.census)
@@ -107,6 +121,7 @@ class _Reader:
         if tag in self._tables:
             return self._tables[tag][content]
         if tag == "constant":
+            require(is_constant(content), "a constant")
             return self._memory.symbols.constant(content)
         if tag == "list":
             return list(map(self._value, content))
@@ -120,13 +135,13 @@ class _Reader:
             return self._kernel.hierarchy.tasks[self._memory.symbols.constant(content)]
         if tag == "negation":
             return matches.gate_for(self._kernel, *self._value(content))
-        owned = _OWNED[tag](*map(self._value, content[0]))
+        owned = schema.make(_OWNED[tag], schema.OWNED, map(self._value, content[0]))
         self._fill(owned, content[1])
         return owned
 
     def _fill(self, thing: object, values: dict[str, Any]) -> None:
-        for name in schema.fields(thing):
-            setattr(thing, name, self._value(values[name.lstrip("_")]))
+        for name, kind in schema.fields(thing).items():
+            setattr(thing, name, checked(self._value(values[name.lstrip("_")]), kind, name))
 
     def _key(self, name: str, attribute: Any = None) -> Symbol:
         memory = self._memory
@@ -134,17 +149,22 @@ class _Reader:
         return memory.census_key(self._value(attribute)) if name == "census" else keys[name]
 
     def _place(self, it: list[int] | None) -> Place | None:
-        return None if it is None else Place(self._tables["source"][it[0]], it[1], it[2])
+        if it is None:
+            return None
+        source, start, end = self._tables["source"][it[0]], it[1], it[2]
+        require(type(start) is type(end) is int and 0 <= start <= end <= len(source.text), "place")
+        return Place(source, start, end)
 
     def _read_settings(self, session: Session) -> None:
         hierarchy = self._kernel.hierarchy
-        for name in self._document["schedules"]:
+        require(all(map(is_constant, self._document["tasks"])), "its goals")
+        for name in checked(self._document["schedules"], list[str], "schedules"):
             hierarchy.add_schedule(name, partial(_missing_schedule, name))
         for name in map(self._memory.symbols.constant, self._document["tasks"]):
             hierarchy.tasks[name] = Task(name, None, hierarchy.schedules)
-        for name, group in schema.settings(session).items():
+        for name, group in parts.settings(session).items():
             for key, text in self._document["settings"][name].items():
-                setting = group.by_name[key]
+                setting, text = group.by_name[key], checked(text, str, key)
                 if isinstance(setting, Real):  # a schedule can take it where no command may
                     setting.value = float(text)
                 else:
@@ -153,9 +173,8 @@ class _Reader:
     def _read_memory(self) -> None:
         """Make the records and thread their lists. The matcher hears of them later."""
         document, tables = self._document, self._tables
-        tables["identifier"] = [
-            Identifier(it["name"][0], it["name"][1], it["level"]) for it in document["identifier"]
-        ]
+        soundness.check_lists(document)
+        tables["identifier"] = list(map(_identifier, document["identifier"]))
         tables["identifier"][0] = self._memory.root
         tables["preference"] = preferences = list(map(self._preference, document["preference"]))
         tables["element"] = wmes = list(map(self._element, document["element"]))
@@ -164,7 +183,8 @@ class _Reader:
             identifier.first_link = _thread([wmes[it] for it in entry["links"]], "_link")
             for key, holds_proposals, changes, members in entry["slots"]:
                 if members or holds_proposals:
-                    slot = identifier.slot(self._value(key))
+                    slot = identifier.slot(checked(self._value(key), Symbol, "slots"))
+                    checked((holds_proposals, changes), tuple[bool, int], "slots")
                     slot.holds_proposals, slot.changes = holds_proposals, changes
                     for number in reversed(members):
                         wmes[number].slot = slot
@@ -173,39 +193,48 @@ class _Reader:
             wme.first_preference = _thread([preferences[it] for it in entry["preferences"]], "")
             for preference in wme.preferences():
                 preference.wme = wme
-            for former in map(self._value, reversed(entry["former"])):
+            for former in checked(self._value(entry["former"]), _FORMER, "former")[::-1]:
                 former.earlier, wme.former = wme.former, former
 
     def _preference(self, entry: dict[str, Any]) -> Preference:
-        identifier, attribute, value = self._value(entry["is"])
+        identifier, attribute, value = checked(self._value(entry["is"]), _TRIPLE, "is")
         if entry["kind"] == "selection":
             return Selection(identifier, attribute, value)
-        return Preference(entry["kind"], identifier, attribute, value, None)
+        kind = checked(entry["kind"], frozenset(MARKS), "kind")
+        return Preference(kind, identifier, attribute, value, None)
 
     def _element(self, entry: dict[str, Any]) -> Wme:
-        identifier, attribute, value = self._value(entry["is"])
+        identifier, attribute, value = checked(self._value(entry["is"]), _TRIPLE, "is")
         slot = Slot(identifier, self._memory.proposal_key if entry["proposal"] else attribute)
-        slot.holds_proposals = entry["proposal"]
+        slot.holds_proposals = checked(entry["proposal"], bool, "proposal")
         return (Proposal if entry["proposal"] else Wme)(slot, attribute, value)
 
-    def _read_rules(self) -> None:
+    def _read_rules(self, syntax: Syntax) -> None:
         """Rules that have been excised follow the loaded ones, if an old firing needs them."""
         rules, document = self._kernel.rules, self._document
         shapes = []
         for node, multi_valued in document["shape"]:
-            rules.planner.multi_valued = set(multi_valued)
-            shapes.append(rules.reader.shape(self._tables["syntax"][node]))
-            rules.plan_for(shapes[-1])
+            rules.planner.multi_valued = set(checked(multi_valued, list[str], "shape"))
+            rule = checked(syntax.nodes[node], Rule, "shape")
+            shapes.append((rules.reader.shape(rule), syntax.blanks(rule)))
+            rules.plan_for(shapes[-1][0])
         self._tables["rule"] = [
             self._rule(entry, shapes, number < document["loaded"])
             for number, entry in enumerate(document["rule"])
         ]
+        require(len(rules.by_name) == document["loaded"], "its rules")
         rules.reader.warnings.clear()
 
-    def _rule(self, entry: list[Any], shapes: list[Shape], is_loaded: bool) -> Production:
-        name, shape, constants, place, firings, current, future, internal, success, updates = entry
+    def _rule(
+        self, entry: list[Any], shapes: list[tuple[Shape, int]], is_loaded: bool
+    ) -> Production:
+        name, index, constants, place, firings, current, future, internal, success, updates = entry
+        shape, blanks = shapes[index]
+        checked((name, *entry[4:]), _RULE, "rule")
+        require(len(constants) == blanks and all(map(is_constant, constants)), "a rule's constants")
+        require(not (shape.gives_number and isinstance(constants[-1], str)), "a rule's value")
         rules = self._kernel.rules
-        definition = Definition(name, shapes[shape], constants, self._place(place))
+        definition = Definition(name, shape, checked(constants, list, "rule"), self._place(place))
         if is_loaded:
             rules.add(definition)
         rule = rules.by_name[name] if is_loaded else rules.production(definition)
@@ -218,7 +247,7 @@ class _Reader:
         kernel, document, tables = self._kernel, self._document, self._tables
         timetags = [(it["timetag"], number) for number, it in enumerate(document["element"])]
         for timetag, number in sorted(it for it in timetags if it[0]):
-            tables["element"][number].timetag = timetag
+            tables["element"][number].timetag = checked(timetag, range(1, 2**56), "timetag")
             kernel.rete.add_wme(tables["element"][number])
         kernel.rules.finish_matching()
         found = {
@@ -240,15 +269,17 @@ class _Reader:
             identifier.first_slot = _thread(slots, "")
 
     def _instantiation(self, entry: dict[str, Any], found: dict[Any, Any] | None) -> Instantiation:
-        kernel, wmes = self._kernel, self._value(entry["matched"])
+        kernel, level = self._kernel, checked(entry["has"]["level"], schema.LEVEL, "level")
+        wmes = checked(self._value(entry["matched"]), tuple[Wme | None, ...], "matched")
         rule = None if entry["rule"] is None else self._tables["rule"][entry["rule"]]
         if found is not None:
             it: Instantiation = found[rule, *wmes]
             kernel.agenda.inhibit(it)
         else:
             token = matches.chain(kernel, rule.plan, wmes) if rule else kernel.rete.chain([*wmes])
-            it = Instantiation(rule, token, entry["has"]["level"])
-            it.status, it.negations = entry["status"], self._value(entry["negations"])
+            it = Instantiation(rule, token, level)
+            it.status = checked(entry["status"], range(GONE + 1), "status")
+            it.negations = checked(self._value(entry["negations"]), list[Gate] | None, "negations")
         if rule is None and it.status == FIRED:
             kernel.rete.watch(it)
         elif entry["revivable"] and rule is not None:
@@ -262,6 +293,7 @@ class _Reader:
         kernel, scratch = self._kernel, WorkingMemory()
         parent: Goal | None = None
         for impasse in self._document["impasses"]:
+            checked(impasse, range(len(IMPASSES)), "impasses")
             kernel.stack.bottom = goal = Goal(scratch, kernel.agenda, parent, impasse)
             if parent is None:
                 kernel.stack.top = goal
@@ -269,6 +301,11 @@ class _Reader:
                 parent.child = goal
             kernel.learner.opened(goal)
             parent = goal
+
+
+def _identifier(entry: dict[str, Any]) -> Identifier:
+    letter, serial = checked(tuple(entry["name"]), tuple[str, int], "name")
+    return Identifier(letter, serial, checked(entry["level"], schema.LEVEL, "level"))
 
 
 def _thread(members: Sequence[Any], suffix: str) -> Any:

@@ -6,16 +6,21 @@ The matcher's network is not in it, and is built anew from those.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from numbers import Integral
+from types import GenericAlias
+from typing import Any
 
-from soarlike.commands.deliberating import deliberator
+from soarlike.commands.notation import FULL_WMES, NO_WMES, TIMETAGS
 from soarlike.commands.session import Session
 from soarlike.commands.tracer import Tracer
+from soarlike.commands.tracing import MAX_TRACE_LEVEL
 from soarlike.decide.cooling import Hierarchy, Task
 from soarlike.decide.goals import Goal
 from soarlike.deliberation.deliberator import Deliberator
 from soarlike.deliberation.gate import Gate
 from soarlike.deliberation.learning import Hindsight, Ledger, Step
+from soarlike.errors import Place
 from soarlike.explain.recorder import Recorder
 from soarlike.kernel.chunker import Chunker
 from soarlike.kernel.cycle import Kernel
@@ -24,11 +29,29 @@ from soarlike.kernel.elaboration import Elaborator
 from soarlike.kernel.events import Events
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.input import Input, InputAttribute, InputObject
+from soarlike.kernel.limits import PHASES
 from soarlike.kernel.output import Output
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.kernel.runs import Runs
 from soarlike.kernel.updating import Updater
-from soarlike.language import rules
+from soarlike.language.expansion import FLAGS
+from soarlike.language.lexer import MAX_TOKENS, Value
+from soarlike.language.rules import (
+    Action,
+    Blank,
+    Call,
+    Condition,
+    Constant,
+    Element,
+    Expression,
+    IsState,
+    Make,
+    Negation,
+    Rule,
+    Term,
+    Test,
+    Variable,
+)
 from soarlike.learn import update
 from soarlike.learn.chain import Chain
 from soarlike.learn.chunking import records
@@ -38,183 +61,257 @@ from soarlike.learn.experience import Experience
 from soarlike.learn.external import External, Externals
 from soarlike.learn.learner import Learner
 from soarlike.learn.routing import Router
+from soarlike.match import tokens
+from soarlike.match.production import Production
+from soarlike.match.steps import RELATIONS
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
-from soarlike.memory.preferences import Instantiation, Preference, Selection
+from soarlike.memory.preferences import UNARY, Instantiation, Preference, Selection
+from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
-from soarlike.settings import Settings
+from soarlike.saving.kinds import checked
 from soarlike.teams.coordinator import Coordinator
 from soarlike.teams.effectors import Effectors
 from soarlike.teams.scheduler import Scheduler
-from soarlike.teams.threads import ROOT, Roster, Thread
+from soarlike.teams.threads import STATUSES, Roster, Thread
+
+# The kind of value of each attribute, as `kinds.py` reads it. A key may hold several names.
+Kinds = dict[str, object]
+
+LEVEL = range(1_000_000)
+_BITS = range(-(2**63), 2**63)
+_PHASE = range(len(PHASES))
+_FLAGS = GenericAlias(tuple, (frozenset(FLAGS), ...))
 
 # The parts of rules, each with the arguments that make it.
-SYNTAX: dict[type, str] = {
-    rules.Variable: "name",
-    rules.Constant: "value",
-    rules.Blank: "index",
-    rules.Test: "relation operands",
-    rules.IsState: "subject",
-    rules.Element: "subject subject_tests attribute value acceptable",
-    rules.Negation: "conditions",
-    rules.Call: "name arguments",
-    rules.Make: "subject attribute value mark referent",
-    rules.Rule: "conditions actions flags documentation",
+SYNTAX: dict[type, Kinds] = {
+    Variable: {"name": str},
+    Constant: {"value": Value},
+    Blank: {"index": range(MAX_TOKENS)},
+    Test: {
+        "relation": frozenset({"=", "<<", "@+", "@-", *RELATIONS}),
+        "operands": tuple[Term, ...],
+    },
+    IsState: {"subject": Variable},
+    Element: {
+        "subject": Variable,
+        "subject_tests": tuple[Test, ...],
+        "attribute": tuple[Test, ...],
+        "value": tuple[Test, ...],
+        "acceptable": bool,
+    },
+    Negation: {"conditions": tuple[Condition, ...]},
+    Call: {"name": str, "arguments": tuple[Expression, ...]},
+    Make: {
+        "subject": Variable,
+        "attribute": Expression,
+        "value": Expression,
+        "mark": frozenset(UNARY),
+        "referent": Expression | None,
+    },
+    Rule: {
+        "conditions": tuple[Condition, ...],
+        "actions": tuple[Action, ...],
+        "flags": _FLAGS,
+        "documentation": str,
+    },
 }
 
 # Records that are saved inside their one owner, each with the arguments that make it.
-OWNED: dict[type, str] = {
-    Basis: "name",
-    InputObject: "identifier link",
-    InputAttribute: "name",
-    FormerSource: "source until",
-    External: "group",
-    update.Group: "part",
-    Step: "",
-    records.Record: "name ancestor generation blanked",
-    records.FiringRecord: "number rule",
-    records.ConditionRecord: "element matched is_ground maker",
+OWNED: dict[type, Kinds] = {
+    Basis: {"name": str},
+    InputObject: {"identifier": Identifier, "link": Preference},
+    InputAttribute: {"name": Symbol},
+    FormerSource: {"source": Preference, "until": int},
+    External: {"group": update.Group},
+    update.Group: {"part": str},
+    Step: {},
+    records.Record: {"name": str, "ancestor": str, "generation": int, "blanked": Rule},
+    records.FiringRecord: {"number": int, "rule": str},
+    records.ConditionRecord: {"element": Element, "matched": str, "is_ground": bool, "maker": int},
 }
 
-_PREFERENCE = "referent instantiation action o_supported architectural clone is_void was_lifted"
+_PREFERENCE: Kinds = {
+    "referent": Symbol | None,
+    "instantiation": Instantiation | None,
+    "action": Make | None,
+    "o_supported architectural is_void was_lifted": bool,
+    "clone": Preference | None,
+}
 
 # The attributes that are set once everything has been made.
-FIELDS: dict[type, str] = {
-    Identifier: "anchor is_state learning command consulted",
-    Wme: "source dependent",
-    Proposal: "source dependent",
+FIELDS: dict[type, Kinds] = {
+    Identifier: {
+        "anchor": Wme | None,
+        "is_state": bool,
+        "learning command": int,
+        "consulted": _BITS,
+    },
+    Wme: {"source": Preference | None, "dependent": Identifier | None},
+    Proposal: {"source": Preference | None, "dependent": Identifier | None},
     Preference: _PREFERENCE,
-    Selection: f"{_PREFERENCE} reasons",
-    Instantiation: "level o_supported summarizes basis fired_at in_dependency_set",
-    Basis: "matches negations states copied tested_quiescence tested_local_negation ancestor "
-    "generation",
-    InputObject: "attributes",
-    InputAttribute: "constants objects",
-    records.Record: "is_chunk decision state base origins rules constraints tested_local_negation "
-    "duplicates firings constants",
-    records.FiringRecord: "conditions negations actions variables",
-    Goal: "state _listed listing reward_link selection last_selection is_bottom value task "
-    "decided checked tables_seen table_matches interrupted first_persisted items results "
-    "is_gated",
-    Task: "place confidence rewards runs successes",
-    Experience: "delegate caller gap below chosen_at_step has_chosen error_sum error_count "
-    "subgoals_settled",
-    Externals: "waiting",
-    External: "level chosen_at_step gap",
-    update.Group: "part names rules reward internal_reward eligibility",
-    update.Record: "last_error last_reward all_reward largest_error natural_error",
-    Kernel: "phase",
-    WorkingMemory: "timetags sources_replaced _holds",
-    ValueTables: "changes",
-    RuleBase: "awaits_status has_team_rules _made_by_templates",
-    Hierarchy: "top kinds in_use",
-    Learner: "steps paid_to",
-    Chain: "chosen_at_step",
-    Deliberator: "last",
-    Hindsight: "steps",
-    Step: "rules target is_best cost favourite estimate",
-    Ledger: "read_to read_at",
-    Gate: "tallies",
-    Router: "routed_to",
-    Events: "halted decisions waves firings additions removals",
-    Input: "_root _before",
-    Output: "_link _commands new _taken additions",
-    Scene: "constants_made",
-    Chunker: "records counts _restarts _numbered _cycle _in_phase _duplicates",
-    ChunkSettings: "singletons",
-    records.Recording: "watched",
-    Updater: "stale _depth",
-    Decider: "forced",
-    Elaborator: "paused_after",
-    Runs: "_postponed _top_name top_outcome is_due",
-    Thread: "parent children effectors arguments status priority reward has_news standing "
-    "idle_since decided_at outcome",
-    Roster: "spawned",
-    Scheduler: "cursor phase cycles",
-    Effectors: "seen ended common actions",
-    Coordinator: "edges inexact choices inexact_choices",
-    Session: "aliases sources multi_valued world",
-    Recorder: "is_asked",
-    Tracer: "level is_asked detail learning watched",
+    Selection: {**_PREFERENCE, "reasons": list[Preference]},
+    Instantiation: {
+        "level": LEVEL,
+        "o_supported in_dependency_set": bool,
+        "summarizes": Production | None,
+        "basis": Basis | None,
+        "fired_at": int,
+    },
+    Basis: {
+        "matches": list[tuple[Element, Wme]],
+        "negations": list[tuple[Negation, tokens.Gate]],
+        "states": list[tuple[str, Symbol]],
+        "copied": list[Wme],
+        "tested_quiescence tested_local_negation": bool,
+        "ancestor": str,
+        "generation": int,
+    },
+    InputObject: {"attributes": dict[object, InputAttribute]},
+    InputAttribute: {"constants": list[Preference], "objects": list[InputObject]},
+    records.Record: {
+        "is_chunk tested_local_negation": bool,
+        "decision duplicates": int,
+        "state base": str,
+        "origins": list[str],
+        "rules": dict[str, int],
+        "constraints": list[tuple[str, str]],
+        "firings": list[records.FiringRecord],
+        "constants": list[Value],
+    },
+    records.FiringRecord: {
+        "conditions": list[records.ConditionRecord],
+        "negations": list[tuple[Negation, bool]],
+        "actions": list[Action],
+        "variables": dict[str, tuple[str, str, bool]],
+    },
+    Goal: {
+        "state reward_link": Identifier,
+        "_listed": Preference,
+        "listing": Wme,
+        "selection last_selection": Selection | None,
+        "is_bottom interrupted is_gated": bool,
+        "value": float,
+        "task": Task | None,
+        "decided checked tables_seen first_persisted": int,
+        "table_matches": list[object],
+        "items": dict[tuple[Symbol, Symbol], Preference] | None,
+        "results": list[Preference],
+    },
+    Task: {
+        "place": Place | None,
+        "confidence": float,
+        "rewards": list[Symbol],
+        "runs successes": int,
+    },
+    Experience: {
+        "delegate caller gap below chosen_at_step error_count": int,
+        "has_chosen subgoals_settled": bool,
+        "error_sum": float,
+    },
+    Externals: {"waiting": list[External]},
+    External: {"level": LEVEL, "chosen_at_step gap": int},
+    update.Group: {
+        "part": str,
+        "names": tuple[str, str | None] | None,
+        "rules": list[Production],
+        "reward internal_reward": float,
+        "eligibility": dict[Production, float],
+    },
+    update.Record: {"last_error last_reward all_reward largest_error natural_error": float},
+    Kernel: {"phase": _PHASE},
+    WorkingMemory: {"timetags sources_replaced": int, "_holds": dict[Preference, Preference]},
+    ValueTables: {"changes": int},
+    RuleBase: {"awaits_status has_team_rules": bool, "_made_by_templates": int},
+    Hierarchy: {"top": Task | None, "kinds": list[Symbol], "in_use": bool},
+    Learner: {"steps paid_to": int},
+    Chain: {"chosen_at_step": int},
+    Deliberator: {
+        "last": tuple[Symbol, int, tuple[float, tuple[float, float] | None, bool]] | None
+    },
+    Hindsight: {"steps": dict[Identifier, list[Step]]},
+    Step: {
+        "rules": list[Production],
+        "target": float | None,
+        "is_best": bool,
+        "cost estimate": float,
+        "favourite": Symbol | None,
+    },
+    Ledger: {"read_to read_at": int},
+    Gate: {"tallies": dict[Production, tuple[int, float, float]]},
+    Router: {"routed_to": int},
+    Events: {"halted": bool, "decisions waves firings additions removals": int},
+    Input: {"_root": InputObject, "_before": dict[object, object] | None},
+    Output: {
+        "_link": Identifier,
+        "_commands": dict[int, Wme],
+        "new": dict[Wme, None],
+        "_taken": list[Wme],
+        "additions": int,
+    },
+    Scene: {"constants_made": int},
+    Chunker: {
+        "records": dict[str, records.Record],
+        "counts": dict[str, int],
+        "_restarts _numbered _cycle _in_phase": int,
+        "_duplicates": dict[Production, int],
+    },
+    ChunkSettings: {"singletons": dict[str, tuple[str, str]]},
+    records.Recording: {"watched": dict[str, None]},
+    Updater: {"stale": Identifier | None, "_depth": LEVEL},
+    Decider: {"forced": str | None},
+    Elaborator: {"paused_after": int},
+    Runs: {
+        "_postponed": list[Instantiation],
+        "_top_name": Preference | None,
+        "top_outcome": int,
+        "is_due": bool,
+    },
+    Thread: {
+        "parent": str | None,
+        "children effectors": list[str],
+        "arguments": dict,
+        "status": range(len(STATUSES)),
+        "priority": float,
+        "reward": object,
+        "has_news": bool,
+        "standing idle_since decided_at outcome": int,
+    },
+    Roster: {"spawned": int},
+    Scheduler: {"cursor cycles": int, "phase": _PHASE},
+    Effectors: {"seen ended common actions": dict},
+    Coordinator: {
+        "edges": list[tuple[str, str]],
+        "inexact": list[str],
+        "choices inexact_choices": int,
+    },
+    Session: {
+        "aliases": dict[str, list[str]],
+        "sources": dict[str, str],
+        "multi_valued": dict[str, Integral],
+        "world": str | None,
+    },
+    Recorder: {"is_asked": bool},
+    Tracer: {
+        "level": range(MAX_TRACE_LEVEL + 1),
+        "is_asked": bool,
+        "detail": frozenset({NO_WMES, TIMETAGS, FULL_WMES}),
+        "learning": int,
+        "watched": dict[str, None],
+    },
 }
 
 
-def fields(it: object) -> list[str]:
-    return FIELDS.get(type(it), "").split()
+_BY_NAME = {
+    owner: {name: kind for names, kind in kinds.items() for name in names.split()}
+    for owner, kinds in FIELDS.items()
+}
 
 
-def common_parts(session: Session) -> Iterator[tuple[str, object]]:
-    """The parts that an agent has one of, by their names in the file."""
-    kernel, scheduler = session.team.root, session.team.scheduler
-    metalevel = deliberator(session)
-    yield from {
-        "rules": kernel.rules,
-        "updates": kernel.learner.settings.record,
-        "counts": kernel.events,
-        "roster": scheduler.roster,
-        "scheduler": scheduler,
-        "effectors": scheduler.effectors,
-        "coordinator": scheduler.coordinator,
-        "deliberator": metalevel,
-        "hindsight": metalevel.hindsight,
-        "ledger": metalevel.ledger,
-        "ledger chain": metalevel.ledger.chain,
-        "ledger group": metalevel.ledger.chain.group,
-        "gate": metalevel.gate,
-        "commands": session,
-        "trace": session.tracer,
-        "why": session.tracer.recorder,
-    }.items()
-    yield from settings(session).items()
+def fields(it: object) -> Kinds:
+    return _BY_NAME.get(type(it), {})
 
 
-def own_parts(thread: Thread) -> Iterator[tuple[str, object]]:
-    """Those that it has one of for each thread, or for each goal."""
-    kernel = thread.kernel
-    yield from {
-        "thread": thread,
-        "cycle": kernel,
-        "memory": kernel.memory,
-        "tables": kernel.tables,
-        "learner": kernel.learner,
-        "router": kernel.learner.router,
-        "externals": kernel.learner.externals,
-        "chain": kernel.learner.chain,
-        "chain group": kernel.learner.chain.group,
-        "standing": kernel.learner.standing,
-        "input": kernel.input,
-        "output": kernel.updater.output,
-        "functions": kernel.scene,
-        "updater": kernel.updater,
-        "decider": kernel.decider,
-        "elaborator": kernel.elaborator,
-        "runs": kernel.runs,
-    }.items()
-    if thread.name == ROOT:  # whose records the other threads share
-        yield "chunker", kernel.results.chunker
-    for experience in kernel.learner.experiences:
-        name = f"goal {experience.goal.level}"
-        yield name, experience.goal
-        yield f"{name} experience", experience
-        yield f"{name} value", experience.value
-        yield f"{name} completion", experience.completion
-
-
-def settings(session: Session) -> dict[str, Settings]:
-    kernel = session.kernel
-    return {
-        "soar": kernel.limits,
-        "decide": kernel.exploration,
-        "rl": kernel.learner.settings,
-        "chunk": kernel.results.settings,
-        "explain": kernel.results.chunker.recording,
-        "maxq": kernel.hierarchy,
-        "deliberation": deliberator(session).settings.group,
-        "team": session.team.settings,
-        "console": session.console.settings,
-        "smem": session.smem,
-        "epmem": session.epmem,
-        "wma": session.activation,
-        "visualize": session.drawing,
-        **{f"task {name.text()}": task for name, task in kernel.hierarchy.tasks.items()},
-    }
+def make(kind: type, known: dict[type, Kinds], arguments: Iterable[object]) -> Any:
+    pairs = zip(arguments, known[kind].items(), strict=True)
+    return kind(*(checked(it, expected, name) for it, (name, expected) in pairs))

@@ -15,7 +15,7 @@ from soarlike.match.tokens import Gate
 from soarlike.memory.elements import Identifier, Proposal, Slot, Wme
 from soarlike.memory.preferences import MATCHED, UNMATCHED, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
-from soarlike.saving import matches, schema
+from soarlike.saving import matches, parts, schema
 from soarlike.teams.threads import Thread
 
 # Things that others refer to by their number in a table.
@@ -63,8 +63,8 @@ class _Writer:
             memory.proposal_key: ["proposal"],
             memory.held_key: ["held"],
             memory.state_key: ["state"],
-            **{key: ["census", self._value(it)] for it, key in memory.census.items()},
         }
+        self._hidden |= {key: ["census", self._value(it)] for it, key in memory.census.items()}
         self._number(memory.root)
 
     def common(self, session: Session) -> dict[str, Any]:
@@ -80,9 +80,9 @@ class _Writer:
             "current": session.team.roster.current.name,
             "settings": {
                 name: {key: setting.show() for key, setting in group.by_name.items()}
-                for name, group in schema.settings(session).items()
+                for name, group in parts.settings(session).items()
             },
-            "parts": {name: self._fields(part) for name, part in schema.common_parts(session)},
+            "parts": {name: self._fields(part) for name, part in parts.common_parts(session)},
         }
 
     def own(self) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class _Writer:
                 if it.status == UNMATCHED
             ],
             "impasses": [goal.impasse for goal in kernel.stack.goals()],
-            "parts": {name: self._fields(part) for name, part in schema.own_parts(self._thread)},
+            "parts": {name: self._fields(part) for name, part in parts.own_parts(self._thread)},
         }
         # History can be a long chain, so this is a loop and not a recursion.
         while self._unwritten:
@@ -146,8 +146,8 @@ class _Writer:
             return self._value(sorted(it, key=repr) if isinstance(it, set | frozenset) else [*it])
         return int(it) if it == int(it) else float(it)
 
-    def _arguments(self, it: object, known: dict[type, str]) -> list[Any]:
-        return [self._value(getattr(it, name)) for name in known[type(it)].split()]
+    def _arguments(self, it: object, known: dict[type, schema.Kinds]) -> list[Any]:
+        return [self._value(getattr(it, name)) for name in known[type(it)]]
 
     def _fields(self, it: object) -> dict[str, Any]:
         return {name.lstrip("_"): self._value(getattr(it, name)) for name in schema.fields(it)}

@@ -1,5 +1,9 @@
 """A small case of each fault that fuzzing has found."""
 
+import copy
+import gzip
+import json
+
 import pytest
 
 import soarlike
@@ -63,3 +67,57 @@ def test_a_colour_code_in_pddl_is_named(tmp_path):
     (tmp_path / "it.pddl").write_text("\x1b[32m(define (problem a))")
     with pytest.raises(soarlike.PddlError, match=r"(?s)U\+001B.*colour code"):
         soarlike.plan("blocks", tmp_path / "it.pddl")
+
+
+def test_an_agent_with_a_rule_that_is_linked_to_no_state_can_be_saved(load):
+    agent = copy.deepcopy(load("sp {a (<x> ^name it) --> (write found)}"))
+    assert "found" in agent.command("wm add I2 ^name it; run 1")
+
+
+def part(name, **changes):
+    return lambda it: it["parts"][name].update(changes)
+
+
+def first(table, **changes):
+    return lambda it: it[table][1]["has"].update(changes)
+
+
+def shared_negations(document):
+    """Sixty entries that stand for 2**60 conditions."""
+    syntax = document["syntax"]
+    inner = next(number for number, it in enumerate(syntax) if it[0] == "Element")
+    for _ in range(60):
+        syntax.append(["Negation", [{"syntax": inner}] * 2])
+        inner = len(syntax) - 1
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        part("cycle", phase=7),
+        part("commands", aliases={"dict": [["p", {"list": []}]]}),
+        part("commands", aliases={"dict": [["p", 1]]}),
+        part("goal 1", results={"list": [None]}),
+        part("goal 1", state={"identifier": 0}),
+        part("goal 1 experience", caller=9),
+        part("thread", children={"list": ["nobody"]}),
+        part("updater", depth=2**40),
+        first("preference", clone={"preference": 1}),
+        first("instantiation", level=2**40),
+        first("identifier", anchor={"element": 0}, is_state=True),
+        lambda it: it["element"][1]["preferences"].extend(it["element"][1]["preferences"]),
+        lambda it: it["identifier"][1]["links"].clear(),
+        lambda it: it["rule"][0][2].append("surplus"),
+        shared_negations,
+    ],
+)
+def test_a_saved_agent_that_no_agent_could_be_is_refused(agent, tmp_path, spoil):
+    agent.command(f"sp {BODY.replace('(halt)', '(<s> ^a.b 1)')}; run 2")
+    agent.save(path := tmp_path / "it.agent")
+    soarlike.Agent.load(path)
+    header, _, packed = path.read_bytes().partition(b"\n")
+    document = json.loads(gzip.decompress(packed))
+    spoil(document)
+    path.write_bytes(header + b"\n" + gzip.compress(json.dumps(document).encode()))
+    with pytest.raises(soarlike.SavedAgentError, match="damaged"):
+        soarlike.Agent.load(path)

@@ -13,7 +13,7 @@ from soarlike.commands.declaring import declaration
 from soarlike.commands.loading import productions
 from soarlike.errors import SoarlikeError
 from soarlike.reading import read_text
-from soarlike.saving import schema
+from soarlike.saving import parts
 
 
 class Program:
@@ -29,7 +29,7 @@ class Program:
         }
         self.settings = {
             (part, name): setting.show()
-            for part, group in schema.settings(session).items()
+            for part, group in parts.settings(session).items()
             for name, setting in group.by_name.items()
         }
         self.kinds = [it.spelling() for it in kernel.hierarchy.kinds]
@@ -88,7 +88,7 @@ def _swap_settings(agent: Agent, old: Program, new: Program) -> Iterator[str]:
         if old.goals.get(name) != command:
             agent.command(command)
             yield f"goal {name} declared"
-    groups = schema.settings(agent._session)
+    groups = parts.settings(agent._session)
     for (part, name), text in new.settings.items():
         if old.settings.get((part, name), text) != text:
             groups[part].find(name).assign(text)

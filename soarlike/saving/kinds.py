@@ -1,0 +1,58 @@
+"""Tests a value from a file against the kind that the schema gives it.
+
+A kind is written as an annotation is, or else is the range or the frozen set of its values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from types import GenericAlias, UnionType
+from typing import Any, get_args, get_origin
+
+# A count or a timetag, with room below for the few marks in their place, and above to count on.
+_WHOLE = range(-2, 2**56)
+
+
+class UnsoundError(Exception):
+    """soarlike cannot have written this."""
+
+
+def require(is_so: object, what: str) -> None:
+    if not is_so:
+        raise UnsoundError(what)
+
+
+def checked(value: Any, kind: object, name: str) -> Any:
+    if not _test(kind)(value):
+        raise UnsoundError(name)
+    return value
+
+
+@cache
+def _test(kind: Any) -> Callable[[Any], bool]:
+    if kind is int or isinstance(kind, range):
+        allowed = kind if isinstance(kind, range) else _WHOLE
+        return lambda it: type(it) is int and it in allowed
+    if kind is None:
+        return lambda it: it is None
+    if kind is float:
+        return lambda it: type(it) is float or (type(it) is int and abs(it) < 1e300)
+    if isinstance(kind, frozenset):
+        return lambda it: type(it) in (int, str) and it in kind
+    if not isinstance(kind, GenericAlias | UnionType):
+        return lambda it: isinstance(it, kind)
+    outer: Any = get_origin(kind)
+    tests = [_test(it) for it in get_args(kind) if it is not ...]
+    if outer is UnionType:
+        return lambda it: any(test(it) for test in tests)
+    if outer is dict:
+        keys, values = tests
+        return lambda it: type(it) is dict and all(map(keys, it)) and all(map(values, it.values()))
+    if outer is list or ... in get_args(kind):
+        return lambda it: isinstance(it, outer) and all(map(tests[0], it))
+    return lambda it: (
+        type(it) is tuple
+        and len(it) == len(tests)
+        and all(test(each) for test, each in zip(tests, it, strict=True))
+    )
