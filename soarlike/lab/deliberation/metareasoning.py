@@ -45,7 +45,7 @@ FULL = Design(
     checkpoints=(100, 500, 2000, 8000),
     runs=5,
 )
-QUICK = Design((Problem(2, 0.01, 4), Problem(2, 0.001, 4)), played=40, checkpoints=(20, 80), runs=1)
+QUICK = Design((Problem(2, 0.01, 4), Problem(2, 0.001, 4)), played=20, checkpoints=(10, 40), runs=1)
 
 Exact = dict[Problem, dict[str, float]]
 # For each problem and reward, the runs' values at each checkpoint.
