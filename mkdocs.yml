@@ -79,6 +79,7 @@ nav:
       - planning-hierarchies.md
       - metareasoning.md
       - anytime.md
+      - tetris.md
   - Python:
       - python.md
       - inspecting.md

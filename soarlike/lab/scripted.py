@@ -20,6 +20,7 @@ SCRIPTED = {
     "angelic": "soarlike.lab.planning.experiment",
     "anytime": "soarlike.lab.deliberation.anytime",
     "metareasoning": "soarlike.lab.deliberation.metareasoning",
+    "tetris": "soarlike.lab.deliberation.tetris",
 }
 
 

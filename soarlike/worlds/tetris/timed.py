@@ -14,7 +14,7 @@ from soarlike.worlds.tetris.board import PIECES, Placement, look_ahead, shortlis
 from soarlike.worlds.tetris.env import Observation, TetrisEnv, whole
 
 LOOK: Final = "look"
-_NO_MOVE: Final = "none"
+NO_MOVE: Final = "none"
 _NO_BOUND: Final = 2**62
 
 
@@ -89,7 +89,7 @@ class TimedTetrisEnv(TetrisEnv):
         return [*super()._labels(), LOOK]
 
     def _space(self) -> spaces.Dict:
-        names = [*self.action_labels, _NO_MOVE]
+        names = [*self.action_labels, NO_MOVE]
         entry = spaces.Dict(
             move=spaces.Text(max(map(len, names)), charset="".join(sorted(set("".join(names))))),
             score=spaces.Box(-_NO_BOUND, _NO_BOUND, (), np.float64),
@@ -115,7 +115,7 @@ class TimedTetrisEnv(TetrisEnv):
 
     def _entry(self, placement: Placement | None, score: float | None) -> dict[str, Any]:
         if placement is None:
-            return {"move": _NO_MOVE, "score": np.array(0.0), "room": 0}
+            return {"move": NO_MOVE, "score": np.array(0.0), "room": 0}
         return {
             "move": self.action_labels[placement.move.number],
             "score": np.array(score),
