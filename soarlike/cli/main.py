@@ -1,5 +1,6 @@
 """The command line's options, and the one place where errors become text and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -382,3 +383,5 @@ def main() -> None:
     except OSError as error:
         where = f"{os.fspath(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {where}{error.strerror or error}")
+    finally:
+        gc.freeze()  # to collect a large agent, only to exit, would take seconds
