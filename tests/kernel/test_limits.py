@@ -1,11 +1,14 @@
 """An agent that outgrows a limit is stopped, is told which rule did it, and can go on."""
 
+import _thread
 import re
+import threading
 from random import Random
 
 import pytest
 
 from soarlike import InputError, RunError
+from soarlike.kernel import cycle
 
 from ..differential.generator import Generator, listing
 
@@ -117,3 +120,28 @@ def test_a_run_that_is_broken_off_goes_on_as_if_it_had_not_been(load, kind):
         assert found == expected, seed
         all_stops += stops
     assert all_stops > 10
+
+
+@pytest.mark.parametrize("kind", ["positive", "looked up"])
+def test_the_command_line_refuses_an_explosion_with_status_1(cli, tmp_path, kind):
+    (tmp_path / "boom.soar").write_text("\n".join([SMALL, ITEMS, EXPLOSIONS[kind]]))
+    done = cli("run", "boom.soar")
+    assert done.returncode == 1
+    assert done.stderr.startswith("error: matching boom takes more than 3,000 partial matches")
+
+
+@pytest.mark.parametrize("go", ["run", "command", "step"])
+def test_ctrl_c_breaks_off_a_match_that_would_take_minutes(load, go):
+    numbers = " ".join(map(str, range(1300)))
+    agent = load(
+        f"soar wait-snc on\nsp {{items (state <s> ^superstate nil) --> (<s> ^n {numbers})}}",
+        "sp {slow (state <s> ^n <a> <b> {<c> > <a> < <a> > <b>}) --> (halt)}",
+    )
+    if go == "step" and cycle.__file__.endswith(".py"):
+        pytest.skip("uncompiled, a step has no handler to hold Ctrl-C back")
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        getattr(agent, go)({"run": None, "command": "run", "step": {}}[go])
+    agent.command(f"excise slow\n{GREET}")
+    agent.run(2)
+    assert "^greeted yes" in agent.command("print s1")
