@@ -16,7 +16,8 @@ _MARKS: Final = ".# @"
 _COLOURS: Final = ("#eef0f3", "#46526a", "#ffffff", "#ffb400")
 # Sides are then multiples of 16 pixels, as video encoders prefer.
 _PIXELS_PER_CELL: Final = 48
-_NOTES_WIDTH: Final = 4
+# The notes have a margin of half the picture's height, and grow with it.
+_POINTS_PER_CELL: Final = 8
 
 
 def text(board: Rows, piece: str, notes: Sequence[str]) -> str:
@@ -36,12 +37,14 @@ def picture(board: Rows, piece: str, notes: Sequence[str]) -> NDArray[np.uint8]:
 
     cells = _cells(board, piece)
     width, height = len(cells[0]), len(cells)
-    figure = Figure((width + _NOTES_WIDTH + 1, height + 1), dpi=_PIXELS_PER_CELL)
+    margin = (height + 1) // 2
+    figure = Figure((width + margin + 1, height + 1), dpi=_PIXELS_PER_CELL)
     axes = figure.add_axes((0, 0, 1, 1))
     axes.pcolormesh(cells, cmap=ListedColormap(_COLOURS), vmin=0, vmax=_PIECE, ec="white", lw=3)
-    axes.set(xlim=(-0.5, width + _NOTES_WIDTH + 0.5), ylim=(height + 0.5, -0.5))
+    axes.set(xlim=(-0.5, width + margin + 0.5), ylim=(height + 0.5, -0.5))
     axes.set_axis_off()
-    axes.text(width + 0.5, 2.1, "\n".join(notes), size=32, va="top", linespacing=1.6)
+    size = _POINTS_PER_CELL * margin
+    axes.text(width + 0.5, 2.1, "\n".join(notes), size=size, va="top", linespacing=1.6)
     canvas: Any = FigureCanvasAgg(figure)  # Matplotlib leaves this class's methods untyped.
     canvas.draw()
     return np.asarray(canvas.buffer_rgba())[:, :, :3].copy()

@@ -6,7 +6,7 @@ from typing import Final
 from soarlike.worlds.solving import Moves, best_values
 from soarlike.worlds.tetris.board import PIECES, Well
 
-# Four by four has 2,582 boards, and each further row has some twenty times as many.
+# The boards to list multiply with every further cell.
 MOST_CELLS: Final = 16
 # Far more sweeps than the values need to settle.
 _HORIZON: Final = 100_000
