@@ -33,7 +33,7 @@ benchmark: $(VENV)/installed
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check 'soarlike[benchmark]'
 	$(VENV)/bin/python benchmarks/speed.py
 
-# Installing compiles the kernel, which takes about two minutes. It is redone when a source changes.
+# Installing compiles the kernel, which takes a few minutes. It is redone when a source changes.
 $(VENV)/installed: $(SOURCES)
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check '.[test]'
