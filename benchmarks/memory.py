@@ -46,7 +46,7 @@ def agents():
         for seed in range(AGENTS // MARKS):
             agent = soarlike.Agent(seed)
             agent.source("taxi-maxq")
-            soarlike.train(agent, "taxi", 1)
+            soarlike.train(agent, "taxi", 1, max_steps=20)
         yield
 
 
