@@ -6,14 +6,14 @@ All are defined here: a compiled subclass of an uncompiled exception crashes the
 from __future__ import annotations
 
 import difflib
-import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 # A control character is shown by its picture, so that a message cannot steer the terminal.
 _PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
+_BLOCK = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,16 @@ class Source:
     text: str
     first_line: int = 1
 
+    def line_at(self, offset: int) -> int:
+        block = min(offset, len(self.text)) // _BLOCK
+        return self._first_lines[block] + self.text.count("\n", block * _BLOCK, offset)
+
     @cached_property
-    def line_ends(self) -> list[int]:
-        return [it.start() for it in re.finditer("\n", self.text)]
+    def _first_lines(self) -> list[int]:
+        """Of each block. A list of all the lines could take forty times the memory of the text."""
+        starts = range(0, len(self.text), _BLOCK)
+        counts = (self.text.count("\n", it, it + _BLOCK) for it in starts)
+        return list(accumulate(counts, initial=self.first_line))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +46,7 @@ class Place:
 
     @property
     def line(self) -> int:
-        return bisect_left(self.source.line_ends, self.start) + self.source.first_line
+        return self.source.line_at(self.start)
 
     @property
     def column(self) -> int:

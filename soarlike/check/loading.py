@@ -155,9 +155,11 @@ class Program(Follower):
 def _around(place: Place) -> str:
     """The text from the start of the rule that a place is in, up to the next rule."""
     text = place.source.text
-    starts = [0, *(found.start() for found in NEXT_RULE.finditer(text)), len(text)]
-    first = max(it for it in starts[:-1] if it <= place.start)
-    return text[first : min(it for it in starts if it > first or it == len(text))]
+    first = text.rfind("\n", 0, place.start) + 1
+    while first and not NEXT_RULE.match(text, first):
+        first = text.rfind("\n", 0, first - 1) + 1
+    following = NEXT_RULE.search(text, first + 1)
+    return text[first : following.start() if following else len(text)]
 
 
 def _classes(rule: WrittenRule) -> set[str]:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from soarlike.commands.session import Session
 from soarlike.kernel.cycle import Kernel
+from soarlike.kernel.limits import APPLY, PROPOSE
 from soarlike.memory.elements import Identifier, Proposal, Wme
 from soarlike.memory.preferences import FIRED, Instantiation, Preference, Selection
 from soarlike.saving.kinds import require
@@ -44,6 +45,7 @@ def check_thread(kernel: Kernel, tables: Mapping[str, list[Any]]) -> None:
     require(len(present) == sum(it.timetag > 0 for it in tables["element"]), "its elements")
     require(len(present) == len(timetags), "its timetags")
     require(max(timetags, default=0) <= kernel.memory.timetags, "its timetags")
+    require(kernel.phase in (PROPOSE, APPLY) or not kernel.elaborator.paused_after, "its phase")
     output = kernel.updater.output
     require(output._commands == {it.timetag: it for it in output._link.elements()}, "its output")
 

@@ -95,6 +95,7 @@ def shared_negations(document):
     "spoil",
     [
         part("cycle", phase=7),
+        lambda it: (part("cycle", phase=0)(it), part("elaborator", paused_after=1)(it)),
         part("commands", aliases={"dict": [["p", {"list": []}]]}),
         part("commands", aliases={"dict": [["p", 1]]}),
         part("goal 1", results={"list": [None]}),
