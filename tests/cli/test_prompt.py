@@ -122,6 +122,19 @@ def test_ctrl_c_stops_a_run_and_the_file_that_began_it_and_keeps_the_agent(
     assert "error" not in shell.type("run 1\r")
 
 
+def test_ctrl_c_stops_a_file_that_is_loading_and_keeps_the_agent(terminal, tmp_path):
+    values = f"[{' '.join(map(str, range(1000)))}]"
+    rule = f"gp {{a (state <s> ^a {values} ^b {values}) --> (halt)}}"
+    (tmp_path / "long.soar").write_text(f"soar max-gp 1000000; echo begun\n{rule}\necho ended")
+    shell = terminal()
+    shell.start("source long.soar\r")
+    shell.child.expect_exact("begun")
+    shell.child.send(CTRL_C)
+    answer = shell.answer()
+    assert ("Ctrl-C has stopped" in answer, "ended" in answer) == (True, False)
+    assert "error" not in shell.type("run 1\r")
+
+
 def test_the_shell_works_where_no_history_can_be_kept(terminal, tmp_path):
     (tmp_path / "file").touch()
     shell = terminal(tmp_path / "file")
