@@ -16,6 +16,7 @@ MARKS = [
     *['""', "\\\n", "\r\n", "x" * 300],
 ]
 _TOKEN = re.compile(r"\s+|\|[^|\n]*\||<[\w*-]+>|[-+]?\d[\d.]*|[?:]?[\w*-]+|.", re.S)
+_KEYWORDS = {"sp", "gp", "define", "domain", "problem", "hierarchy", "and", "not", "forall"}
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<<": ">>"}
 
 
@@ -41,9 +42,32 @@ def _groups(tokens):
     return spans or [slice(0, len(tokens))]
 
 
+def _change_gently(random, tokens):
+    """A change that the grammar is likely to accept, so that the meaning is what goes wrong."""
+    groups = _groups(tokens)
+    group = random.choice(groups)
+    way = random.randrange(8)
+    if way < 4:
+        words = [at for at, it in enumerate(tokens) if re.match(r"-?[\w|]|[<?]\w", it)]
+        at = random.choice([it for it in words if tokens[it] not in _KEYWORDS] or [0])
+        alike = [tokens[it] for it in words if _kind(tokens[it]) == _kind(tokens[at])]
+        alike = NUMBERS if _kind(tokens[at]) == "0" else alike
+        tokens[at] = random.choice([it for it in alike if it not in _KEYWORDS] or ["a"])
+    elif way < 6:
+        tokens[group] = (tokens[group] + [" "]) * random.choice([0, 0, 2]) or [" "]
+    else:
+        head = _kind(tokens[group][1:2][0]) if len(tokens[group]) > 1 else ""
+        others = [it for it in groups if [*map(_kind, tokens[it][1:2])] == [head]]
+        tokens[group] = tokens[random.choice(others or groups)]
+
+
 def mutate_text(random, text, donors):
     """A few changes, with material from the text itself and from one of the donors."""
     tokens = tokens_of(text)
+    if tokens and random.random() < 0.6:
+        for _ in range(random.choice([1, 1, 2, 3])):
+            _change_gently(random, tokens)
+        return "".join(tokens)
     for _ in range(random.choice([1, 1, 1, 2, 2, 3, 6])):
         pool = (tokens_of(random.choice(donors)) if random.random() < 0.4 else tokens) or ["a"]
         solid = [index for index, it in enumerate(tokens) if not it.isspace()]
