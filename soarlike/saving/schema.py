@@ -89,7 +89,7 @@ SYNTAX: dict[type, Kinds] = {
     Constant: {"value": Value},
     Blank: {"index": range(MAX_TOKENS)},
     Test: {
-        "relation": frozenset({"=", "<<", "@+", "@-", *RELATIONS}),
+        "relation": frozenset({*RELATIONS, "!@", "@-"}),
         "operands": tuple[Term, ...],
     },
     IsState: {"subject": Variable},

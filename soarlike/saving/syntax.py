@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from typing import NamedTuple
 
-from soarlike.language.binding import check_bindings
 from soarlike.language.diagnosis import MAX_NESTING
 from soarlike.language.lexer import MAX_TOKENS, Value
 from soarlike.language.rules import PARTS, Blank, Constant, Make, Negation, Rule, Test
@@ -67,6 +66,5 @@ def _is_well_formed(node: object) -> bool:
         case Make():
             return node.referent is None or node.mark in BINARY
         case Rule():
-            check_bindings(node)
             return node.numeric_action is not None or not {":template", *PARTS} & {*node.flags}
     return True

@@ -52,6 +52,7 @@ def rules(random):
         assert again.export() == export
     if give(agent, "print --all"):
         give(agent, "run 3")
+        agent = _copied(agent)
         give(agent, f"why-not {give(agent, 'print --all').split()[0]}")
     list(gather(text.splitlines(keepends=True)))
     with ours():

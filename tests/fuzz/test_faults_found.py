@@ -74,6 +74,12 @@ def test_an_agent_with_a_rule_that_is_linked_to_no_state_can_be_saved(load):
     assert "found" in agent.command("wm add I2 ^name it; run 1")
 
 
+def test_a_rule_with_every_kind_of_test_can_be_saved(load):
+    tests = "<> 1 < 2 <= 3 > 4 >= 5 <=> 6 @ <s> !@ <s> @+ @- << a b >>"
+    agent = load(f"sp {{a (state <s> ^a {{<a> {tests}}}) --> (halt)}}; pwatch a")
+    assert copy.deepcopy(agent).export() == agent.export()
+
+
 def part(name, **changes):
     return lambda it: it["parts"][name].update(changes)
 
