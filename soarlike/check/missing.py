@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 
 from soarlike.check.analysis import Analysis
 from soarlike.check.findings import Finding
@@ -15,6 +16,16 @@ from soarlike.language.lexer import spell
 from soarlike.language.rules import Constant, Expression
 
 _MOST_LISTED = 8
+# Slips of punctuation that make a legal constant, each with its mend.
+_MISWRITTEN = {
+    r"==": "To test for a value, write it with no sign before it.",
+    r"=([<>])": r"Did you mean \1=?",
+    r"([<>]=?|<>)(-?[\d.]+|<[\w-]+>)": r"A comparison needs a space: \1 \2.",
+    r"<([\w-]+)|([\w-]+)>": r"A variable has both brackets: <\1\2>.",
+    r"not": "To test for absence, write a minus sign, as in -^done.",
+    r"and": "Tests need nothing between them. For two of one value, write {> 0 < 5}.",
+    r"or": "To allow several values, write them as in << red green >>.",
+}
 
 
 def never_made(analysis: Analysis) -> Iterator[Finding]:
@@ -45,7 +56,8 @@ def _explain(
         yield from _no_attribute(analysis, firing, gap.reached, term, effect)
     elif not analysis.symbols.meet(values, link.value.allowed) and link.value.constants:
         term = link.value.constants[0]
-        yield from _no_value(analysis, firing, _named(link), values, term, effect)
+        beside = analysis.symbols.words(graph.attributes_on(gap.reached))
+        yield from _no_value(analysis, firing, _named(link), values, term, effect, beside)
     elif is_needed and not (firing.is_library or _is_spare(analysis, firing)):
         yield _apart(analysis, firing, gap, values)
 
@@ -69,7 +81,8 @@ def _no_attribute(
     holders &= ~(OPEN | analysis.symbols.named("result") | INPUT_LINK * (analysis.world is None))
     if near:
         analysis.explained |= {word, near}
-        mend = _either(analysis, near, "^")
+        is_negation = word == f"-{near}"
+        mend = f"Did you mean -^{spell(near)}?" if is_negation else _either(analysis, near, "^")
     elif holders and (path := _path_to(analysis, holders)) is not None:
         mend = f"From a state, it is at ^{'.'.join([*path, spell(term.value)])}."
     else:
@@ -80,8 +93,15 @@ def _no_attribute(
 
 
 def _no_value(
-    analysis: Analysis, firing: Firing, attribute: str, values: int, term: Constant, effect: str
+    analysis: Analysis,
+    firing: Firing,
+    attribute: str,
+    values: int,
+    term: Constant,
+    effect: str,
+    beside: Collection[str] = (),
 ) -> Iterator[Finding]:
+    """`beside` are the attributes of the same object, since a forgotten ^ makes one a value."""
     word, known = str(term.value), analysis.symbols.values(values)
     words = analysis.symbols.words(values)
     if firing.is_library and not _is_slip(analysis, word, words):
@@ -90,6 +110,8 @@ def _no_value(
     near = nearest(word, words) if isinstance(term.value, str) else None
     if alike:
         mend = f"Did you mean {spell(alike[0])}? Constants of different types are never equal."
+    elif miswritten := _miswritten(word):
+        mend = miswritten
     elif near:
         analysis.explained |= {word, near}
         mend = _either(analysis, near, "")
@@ -97,8 +119,17 @@ def _no_value(
         mend = f"Test one that it can have: {', '.join(map(spell, known))}. Or make this one."
     else:
         mend = "Add a rule that makes it, or take this out."
+    if word in beside:
+        mend = f"Did you mean the attribute ^{spell(word)}? {mend}"
     message = f"nothing creates {attribute} {spell(term.value)} here, {effect}"
     yield firing.finding("never-made", term, message, mend)
+
+
+def _miswritten(word: str) -> str | None:
+    for pattern, mend in _MISWRITTEN.items():
+        if found := re.fullmatch(pattern, word):
+            return found.expand(mend)
+    return None
 
 
 def _either(analysis: Analysis, near: str, mark: str) -> str:

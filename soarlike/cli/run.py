@@ -38,6 +38,15 @@ def run_agent(
             _play(agent, link_for(agent, opened, masks), decisions)
     elif (reason := agent.run(decisions)) and not agent.halted:
         warn(reason + "\n")
+        if len(agent.goals) > agent._session.kernel.limits.max_goal_depth.value:
+            warn(f"  {_remedy(agent)}\n")
+
+
+def _remedy(agent: Agent) -> str:
+    """For an agent whose impasses went on without end."""
+    if agent.command("production find (<io> ^input-link <in>)") != "No matches.":
+        return "Its rules read the input link, and it has no world. Give one with --world."
+    return "If its work is done, let a rule (halt). If not, run it in the shell and ask `why`."
 
 
 def _play(agent: Agent, link: Link, decisions: int | None) -> None:

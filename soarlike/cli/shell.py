@@ -14,7 +14,7 @@ from soarlike.cli.loading import is_saved, warn
 from soarlike.commands.interpreter import execute
 from soarlike.commands.loading import load_file
 from soarlike.commands.session import Session
-from soarlike.errors import BetweenSteps, CommandError, SoarlikeError, Source
+from soarlike.errors import BetweenSteps, CommandError, SoarlikeError, Source, report
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import commands
 from soarlike.reading import plain
@@ -49,6 +49,7 @@ class Shell:
         self._session.heed_ctrl_c = self._session.refuse_if_stopped
         self._is_interactive = sys.stdin.isatty()
         self._failed = False
+        self._has_told_of_world = False
 
     def read_all(self, agent: str | None) -> int:
         """Returns the exit status: on a pipe, 1 if any command failed."""
@@ -95,6 +96,7 @@ class Shell:
         return True
 
     def _attempt(self, action: Callable[[], None]) -> None:
+        decisions = self._session.kernel.events.decisions
         try:
             action()
         except SoarlikeError as error:
@@ -106,7 +108,16 @@ class Shell:
             self._session.console.line("Ctrl-C has stopped the commands here.")
         self._failed |= self._session.kernel.events.fault is not None
         self._session.console.end_line()
+        if self._session.kernel.events.decisions > decisions:
+            self._tell_of_world()
         sys.stdout.flush()
+
+    def _tell_of_world(self) -> None:
+        world = self._session.world
+        if world is not None and not self._has_told_of_world:
+            self._has_told_of_world = True
+            hint = "`soarlike run` plays in it. So does `soarlike debug`, which takes commands."
+            warn(f"warning: {report(f'the shell gives no input from {world}', None, hint)}\n")
 
 
 def _exit_in(source: Source) -> int | None:

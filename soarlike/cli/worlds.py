@@ -12,7 +12,7 @@ import gymnasium
 
 from soarlike.agent import Agent
 from soarlike.commands.consulting import OWN_WORLD
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.link import World, WorldFactory, make_world
 from soarlike.lab.parallel import as_world
 
@@ -27,7 +27,10 @@ def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
     if option is not None:
         return named_world(option)
     if agent.world is None:
-        hint = "Give one, as in --world CliffWalking-v1, or put a line `world NAME` in its file."
+        hint = (
+            "Give one, as in --world CliffWalking-v1, or put a line `world NAME` in its file.\n"
+            "For a class of your own, give --world module:Class to each command."
+        )
         raise CommandError(f"{agent_name} names no world", hint=hint)
     return make_world(agent.world)
 
@@ -50,11 +53,11 @@ def remember_world(agent: Agent, option: str | None) -> list[str]:
 def named_world(option: str) -> World:
     """A bundled name, a Gymnasium id, `module:factory`, or `module:id` for one it registers."""
     if not is_imported(option):
-        if option.endswith(".py"):
-            hint = f"Name its class or function too, as in {Path(option).stem}:MyWorld."
-            raise CommandError(f"{option} is a file, not a world", hint=hint)
-        return make_world(option)
+        return _unimported(option)
     module, _, name = option.partition(":")
+    if module.endswith(".py") and os.path.isfile(module):
+        hint = f"Write {Path(module).stem}:{name}, and work in the folder that holds the file."
+        raise CommandError(f"{module} is a file's name, not a module's", hint=hint)
     _resolve(f"{module}:", option)
     if name in gymnasium.registry or "-" in name:
         return make_world(name)
@@ -62,6 +65,19 @@ def named_world(option: str) -> World:
     if not isinstance(world, gymnasium.Env):
         raise CommandError(f"{option} gives a {type(world).__name__}, not a gymnasium.Env")
     return world
+
+
+def _unimported(option: str) -> World:
+    hint = f"Name its class or function too, as in {Path(option).stem}:MyWorld."
+    if option.endswith(".py"):
+        raise CommandError(f"{option} is a file, not a world", hint=hint)
+    try:
+        return make_world(option)
+    except CommandError as error:
+        if os.path.isfile(f"{option}.py"):
+            error.hint = f"There is a module {option}. {hint}"
+        error.hint = error.hint or "For a class of your own, write module:Class."
+        raise
 
 
 def import_factory(target: str) -> WorldFactory:
@@ -84,4 +100,7 @@ def _resolve(target: str, option: str) -> object:
     try:
         return pkgutil.resolve_name(target)
     except (ImportError, AttributeError, ValueError) as error:
-        raise CommandError(f"cannot import the world {option}: {error}") from None
+        hint = ""
+        if isinstance(error, AttributeError) and error.name and inspect.ismodule(error.obj):
+            hint = did_you_mean(error.name, dict(inspect.getmembers(error.obj, callable)))
+        raise CommandError(f"cannot import the world {option}: {error}", hint=hint) from None

@@ -69,12 +69,9 @@ def _identifier(session: Session, it: Identifier) -> list[str]:
 def _elements(session: Session, text: str, word: Word) -> list[str]:
     inside = text.removeprefix("(").removesuffix(")").strip()
     if "^" not in inside:
-        hint = (
-            "Name an element, as in `why S1 ^colour red`. For a rule or an operator, try why-not."
-        )
-        raise CommandError(f"why does not know what {text} is", word.place, hint)
+        raise CommandError(f"why does not know what {text} is", word.place, _meant(inside))
     subject, _, rest = map(str.strip, inside.partition("^"))
-    subjects = [subject or "<s>"]
+    subjects = [subject or _lowest_with(session, _first_attribute(rest))]
     while step := _STEP.match(rest):
         links = [wme for it in subjects for wme in _find(session, it, step[1], word)]
         if not links:
@@ -90,6 +87,27 @@ def _elements(session: Session, text: str, word: Word) -> list[str]:
     return lines + [f"And {len(wmes) - _MOST_ELEMENTS} more."] * (len(wmes) > _MOST_ELEMENTS)
 
 
+def _first_attribute(path: str) -> str:
+    return re.split(r"[.\s]", path)[0]
+
+
+def _lowest_with(session: Session, attribute: str) -> str:
+    """The lowest state that has this attribute, or else the bottom one."""
+    for goal in reversed(session.kernel.stack.goals()):
+        if any(it.attribute.text() == attribute for it in goal.state.elements()):
+            return goal.state.text()
+    return "<s>"
+
+
+def _meant(text: str) -> str:
+    first, _, rest = text.partition(" ")
+    if first == "not":
+        return f"Did you mean `why-not {rest or 'RULE'}`?"
+    if rest and names_identifier(first):
+        return f"An attribute starts with ^, as in `why {first} ^{rest}`."
+    return "Name an element, as in `why S1 ^colour red`. For a rule or an operator, try why-not."
+
+
 def _find(session: Session, subject: str, rest: str, word: Word) -> list[Wme]:
     """The value may be left out, and so may a proposal's +."""
     pattern = f"{subject} ^{rest}{' *' * (len(rest.split()) == 1)}"
@@ -100,7 +118,7 @@ def _find(session: Session, subject: str, rest: str, word: Word) -> list[Wme]:
 
 
 def _nearest(rest: str, others: list[Wme]) -> str:
-    attribute = re.split(r"[.\s]", rest)[0]
+    attribute = _first_attribute(rest)
     if same := [it for it in others if it.attribute.text() == attribute]:
         return f"There is {wording.listing(map(wording.element, same))}."
     return did_you_mean(attribute, dict.fromkeys(it.attribute.text() for it in others))
@@ -111,8 +129,17 @@ def why_not(session: Session, arguments: Arguments) -> None:
 
     For an operator's name or identifier, show why it is not proposed or not selected.
     """
-    word = arguments.take("a rule or an operator")
     kernel = session.kernel
+    for part in arguments.words:
+        if part.text.startswith("^"):
+            attribute = part.text[1:].rstrip(")").rpartition(".")[2]
+            makers = absences.makers(kernel, attribute)
+            hint = f"Ask it of a rule that makes ^{attribute}: {wording.listing(makers, 'or')}."
+            hint = hint if makers else f"No rule's actions name ^{attribute}."
+            raise CommandError(
+                "why-not takes a rule or an operator, not an element", part.place, hint
+            )
+    word = arguments.take("a rule or an operator")
     if word.text.strip("|") in kernel.rules.by_name:
         session.console.lines(absences.rule_absent(kernel, find_rule(session, word)))
     else:

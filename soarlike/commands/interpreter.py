@@ -36,14 +36,22 @@ ONLY_READ: set[Command] = {
 
 _WHY_UNKNOWN = {
     "exit quit": "It only ends the shell.",
+    "q bye": "`exit` ends the shell.",
+    "reload restart": "`source FILE` reads a file's rules again, and `soar init` starts afresh.",
+    "undo back": "The shell cannot step back. The debugger, `soarlike debug FILE`, can.",
+    "// /*": "A comment starts with #.",
     "soar> $": "That is a prompt. Type only what follows it.",
-    "soarlike": "That is for the terminal. Leave this shell with `exit` first.",
+    "soarlike python": "That is for the terminal. Leave this shell with `exit` first.",
+    "check train evaluate export new experiment plan fmt": (
+        "That is for the terminal, with soarlike before it. Leave this shell with `exit` first."
+    ),
     "set proc puts global if foreach for while expr namespace variable package eval": (
         "This looks like Tcl, which soarlike does not run."
     ),
     "o-support-mode attribute-preferences-mode soar8 save-backtraces explain-backtraces "
     "input-period edit-production": "Soar 9.6 has dropped it too. Remove the line.",
 }
+
 
 
 def help_(session: Session, arguments: Arguments) -> None:
@@ -163,7 +171,7 @@ def asks_for_help(command: Command, arguments: Arguments) -> bool:
     if len(arguments.words) != 1 or command in (alias, help_, COMMANDS["echo"]):
         return False
     word = arguments.words[0]
-    marks = ("?", "help") if isinstance(command, Family) else ("?",)
+    marks = ("?", "--help", "help") if isinstance(command, Family) else ("?", "--help")
     return not word.grouped and word.text in marks
 
 

@@ -65,7 +65,8 @@ def trace(session: Session, arguments: Arguments) -> None:
 def _level(arguments: Arguments) -> int:
     word = arguments.take("a level")
     if word.text not in map(str, range(MAX_TRACE_LEVEL + 1)):
-        raise CommandError(f"the trace level is 0 to {MAX_TRACE_LEVEL}", word.place)
+        hint = "`trace 0` shows nothing, and `trace 1` the decisions."
+        raise CommandError(f"the trace level is 0 to {MAX_TRACE_LEVEL}", word.place, hint)
     return int(word.text)
 
 

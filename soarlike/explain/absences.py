@@ -10,7 +10,16 @@ from soarlike.explain import decisions, operators, wording
 from soarlike.explain.accounts import account
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.printer import print_conditions
-from soarlike.language.rules import Condition, Constant, Element, Negation, Rule, Shape, equated
+from soarlike.language.rules import (
+    Condition,
+    Constant,
+    Element,
+    Make,
+    Negation,
+    Rule,
+    Shape,
+    equated,
+)
 from soarlike.match.growth import matches_of
 from soarlike.match.inspection import Inspector
 from soarlike.match.ordering import IsIdentifier
@@ -148,13 +157,29 @@ def _slip(condition: Element, wme: Wme) -> str:
     return ""
 
 
+def makers(kernel: Kernel, attribute: str) -> list[str]:
+    """The names of the rules whose actions add this attribute."""
+    wanted = Constant(attribute)
+    return [
+        rule.name
+        for rule in kernel.rules.by_name.values()
+        if not rule.plan.is_rl
+        and any(
+            isinstance(it, Make) and it.attribute == wanted and it.mark == "+"
+            for it in rule.rule().actions
+        )
+    ]
+
+
 def operator_absent(kernel: Kernel, name: str) -> list[str]:
     """For an operator's name or identifier."""
     lines: list[str] = []
+    proposed: list[str] = []
     for goal in kernel.stack.goals():
         it = account(kernel, goal, -1, goal.selection.value if goal.selection else None, 0)
         for entry in it.entries:
             own = entry.operator.text()
+            proposed.append(name_of(entry.operator) or own)
             if name in (name_of(entry.operator), own, own.lower()):
                 state = goal.state.text()
                 if entry.operator is it.chosen:
@@ -172,6 +197,8 @@ def operator_absent(kernel: Kernel, name: str) -> list[str]:
     if not rules or (name not in known and hint.startswith("Did")):
         raise CommandError(f"no rule is called {name}, and none proposes it", hint=hint)
     lines = [f"{name} is not proposed."]
+    if name not in known and (near := difflib.get_close_matches(name, proposed, 1, 0.8)):
+        lines[0] += f" The nearest that is proposed is {near[0]}."
     for rule in rules[:_MOST_RULES]:
         lines += rule_absent(kernel, rule)
     return lines + [f"{len(rules) - _MOST_RULES} more rules could."] * (len(rules) > _MOST_RULES)

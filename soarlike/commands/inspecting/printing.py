@@ -9,6 +9,7 @@ from soarlike.commands.loading import RULE_CLASSES, find_rule, rules_of_class
 from soarlike.commands.memories import lacking
 from soarlike.commands.notation import operator_line, state_line
 from soarlike.commands.session import Session
+from soarlike.errors import CommandError
 from soarlike.language.printer import print_rule
 from soarlike.language.script import Word
 from soarlike.match.production import Production
@@ -87,6 +88,12 @@ def _named(session: Session, word: Word, layout: Layout, options: list[str]) -> 
         for name, rule in session.kernel.results.justifications():
             if name == word.text:
                 return [print_rule(name, rule)]
+        if f"--{word.text}" in _OPTIONS:
+            hint = f"Did you mean --{word.text}?"
+            raise CommandError(f"no rule is called {word.text}", word.place, hint)
+        if word.text == "*" or word.text.startswith("^"):
+            hint = "Write (ID ^ATTRIBUTE VALUE), with * for any, as in print (* ^name *)."
+            raise CommandError("a pattern has three parts, in parentheses", word.place, hint)
     return [_rule(find_rule(session, word), options, "--name" not in options)]
 
 

@@ -72,7 +72,8 @@ def _check_call(call: Call, stands_alone: bool, provided: Collection[str]) -> Ru
     place = call.token.place if call.token else None
     function = FUNCTIONS.get(call.name)
     if function is None:
-        near = did_you_mean(call.name, [*FUNCTIONS, *provided])
+        meant = "write" if call.name == "print" else call.name
+        near = did_you_mean(meant, [*FUNCTIONS, *provided])
         hint = f"The rule loads, and the call will be an error unless Python provides it. {near}"
         return RuleError(f"there is no function {call.name}", place, hint.strip())
     if stands_alone and not function.stands_alone:
