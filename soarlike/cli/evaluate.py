@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from soarlike.agent import Agent
 from soarlike.cli.loading import load_agent
 from soarlike.cli.worlds import open_world
-from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner
+from soarlike.lab.evaluation import Examiner, greedy_limit
 from soarlike.lab.link import World, offered
 from soarlike.lab.training import evaluate
 
@@ -50,7 +50,7 @@ def judge(agent: Agent, world: World, episodes: int | None, limits: Limits) -> V
     optimum = best() if best else None
     beside = "" if optimum is None else f" (the optimum is {optimum:.6f})"
     if episodes is None:
-        examiner = Examiner(agent, world, 0, limits.max_steps or EVALUATION_STEPS, limits.masks)
+        examiner = Examiner(agent, world, 0, limits.max_steps or greedy_limit(world), limits.masks)
         if means := examiner.every_start():
             words = f"Greedy score over all {means['episodes']:,} starts: {means['score']:.6f}"
             return Verdict({**means, "optimum": optimum}, words + beside)

@@ -54,6 +54,8 @@ def conduct(
     if not results.tables:
         _print_arms(results.summary)
     print(f"Report: {results.report}", flush=True)
+    for it in results.warnings:
+        print(f"{it['arm']}, in {it['runs']} of its runs: {it['text']}", file=sys.stderr)
     _print_failures(results)
     return int(bool(results.failures))
 

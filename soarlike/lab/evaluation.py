@@ -17,24 +17,21 @@ from soarlike.agent import Agent
 from soarlike.lab.link import Episode, World, offered
 from soarlike.lab.teams import link_for
 
-# A greedy policy can loop. No start of the taxi needs a quarter of this.
-EVALUATION_STEPS = 100
-
 
 @dataclass(frozen=True)
 class Evaluation:
-    """How a run is judged."""
+    """How a run is judged. Without `max_steps`, the world or the length of training says."""
 
     episodes: int = 1000
     every_start: bool = True
-    max_steps: int = EVALUATION_STEPS
+    max_steps: int | None = None
     check_every: int | None = None
     maps: bool = True
 
 
 class Examiner:
     def __init__(
-        self, agent: Agent, world: World, seed: int, max_steps: int, masks: bool = True
+        self, agent: Agent, world: World, seed: int, max_steps: int | None, masks: bool = True
     ) -> None:
         self._agent = agent
         self._world = world
@@ -89,6 +86,12 @@ class Examiner:
     def _is_best(self, start: object, episode: Episode) -> bool:
         score, best = episode.reward / episode.steps, self._optimum_from(start)
         return bool(score >= best or math.isclose(score, best, abs_tol=1e-12))
+
+
+def greedy_limit(world: World) -> int | None:
+    """A greedy policy can loop, so a world may say how many steps are more than enough."""
+    limit: int | None = offered(world, "greedy_steps")
+    return limit
 
 
 @contextmanager

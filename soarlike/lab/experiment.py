@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from soarlike.errors import CommandError
 from soarlike.lab.link import WorldFactory
 from soarlike.lab.scripted import SCRIPTED, Order, Table
-from soarlike.lab.studies.planning import plan_arm
+from soarlike.lab.studies.planning import plan_arms
 from soarlike.lab.studies.reader import read_experiment
 from soarlike.lab.studies.store import Store
 from soarlike.lab.studies.trial import Schedule
@@ -46,6 +46,11 @@ class Results:
     def failures(self) -> list[dict[str, Any]]:
         """The arm, variant, seed and error of each run that failed."""
         return list(self.summary.get("failures", ()))
+
+    @property
+    def warnings(self) -> list[dict[str, Any]]:
+        """The arm, text and number of runs of each warning that an agent gave."""
+        return list(self.summary.get("warnings", ()))
 
     @property
     def report(self) -> Path:
@@ -88,7 +93,7 @@ def run_experiment(
         tables, summary = write_up(experiment, order, folder)
         return Results(folder, summary, 0, 0, tables)
     design = read_experiment(experiment, runs=runs, quick=quick)
-    plans = [plan_arm(design, arm, worlds or {}, schedules or {}) for arm in design.arms]
+    design, plans = plan_arms(design, worlds or {}, schedules or {})
     store = Store(folder, design)
 
     # Seed by seed, so that an experiment that is stopped has some runs of every arm.

@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 from soarlike import RunError
-from soarlike.lab.evaluation import EVALUATION_STEPS, Examiner
+from soarlike.lab.evaluation import Examiner
 from soarlike.lab.link import make_world
 from soarlike.lab.training import train
 from soarlike.worlds.taxi import TaxiEnv
@@ -15,7 +15,7 @@ sp {go (state <s> ^in.step <n>) --> (<s> ^operator <o> +) (<o> ^name %s ^step <n
 
 
 def greedy_score(agent, world):
-    return Examiner(agent, world, 0, EVALUATION_STEPS).every_start()["score"]
+    return Examiner(agent, world, 0, 100).every_start()["score"]
 
 
 def test_taxi_maxq_nears_the_optimum_with_infinite_fuel(agent):

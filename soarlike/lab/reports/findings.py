@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -54,11 +55,15 @@ class Curves:
 
 @dataclass(frozen=True)
 class Finding:
-    """An arm's variants, best first, and the curves of the best unless none of its runs ended."""
+    """An arm's variants, best first, and the curves of the best unless none of its runs ended.
+
+    `warnings` counts the runs that gave each.
+    """
 
     plan: Plan
     ranking: list[Variant]
     curves: Curves | None
+    warnings: Counter[str]
 
     @property
     def best(self) -> Variant:
@@ -78,18 +83,20 @@ def gather(
     plan: Plan, store: Store, errors: Mapping[str, str], window: int, scoring: Scoring
 ) -> Finding:
     variants: list[Variant] = []
+    warnings: Counter[str] = Counter()
     for settings, trials in zip(plan.arm.variants, plan.trials, strict=True):
         variant = Variant(len(variants) + 1, settings, {}, {})
         for trial in trials:
             if record := store.load(trial.fingerprint):
                 variant.runs[trial.seed] = _measures(record, window, scoring, trial.fingerprint)
+                warnings.update(record.facts["warnings"])
             else:
                 variant.errors[trial.seed] = errors.get(trial.fingerprint, "its file has gone")
         variants.append(variant)
     ranking = sorted(variants, key=_rank)
     stored = {seed: store.load(run["fingerprint"]) for seed, run in ranking[0].runs.items()}
     records = {seed: record for seed, record in stored.items() if record}
-    return Finding(plan, ranking, _curves(records, window, scoring) if records else None)
+    return Finding(plan, ranking, _curves(records, window, scoring) if records else None, warnings)
 
 
 def _rank(variant: Variant) -> tuple[float, ...]:

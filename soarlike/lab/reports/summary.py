@@ -12,7 +12,7 @@ import soarlike
 from soarlike.lab.reports.estimates import CONFIDENCE, estimate, paired_difference
 from soarlike.lab.reports.findings import Finding, Variant
 from soarlike.lab.studies.design import Design, overlay
-from soarlike.lab.studies.trial import FORMAT, SOURCE, digest
+from soarlike.lab.studies.trial import FORMAT, MOST_WARNINGS, SOURCE, digest
 
 ESTIMATED = (
     "score",
@@ -56,6 +56,11 @@ def summarize(design: Design, findings: Sequence[Finding], window: int) -> dict[
             for variant in it.ranking
             for seed, error in variant.errors.items()
         ],
+        "warnings": [
+            {"arm": it.plan.arm.name, "text": text, "runs": runs}
+            for it in findings
+            for text, runs in it.warnings.most_common(MOST_WARNINGS)
+        ],
         "experiment": design.text,
     }
 
@@ -74,6 +79,7 @@ def _arm(finding: Finding, baseline: Finding) -> dict[str, Any]:
         "optimum": finding.plan.optimum,
         "episodes": arm.episodes,
         "max_steps": arm.max_steps,
+        "greedy_steps": finding.plan.greedy_steps,
         "commands": list(arm.commands),
         "settings": overlay(arm.settings, best.settings),
         "best_variant": best.number,

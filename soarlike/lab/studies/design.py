@@ -48,8 +48,8 @@ class Arm:
 class Scoring:
     """What a report means by a score. No run depends on it.
 
-    `per` is "step" or "episode". With `last`, so many episodes of training take the place of the
-    greedy policy's.
+    `per` is "step" or "episode", or empty until the worlds have settled it. With `last`, so many
+    episodes of training take the place of the greedy policy's.
     """
 
     per: str

@@ -12,6 +12,7 @@ from typing import Any
 from soarlike import bundled
 from soarlike.agent import Agent
 from soarlike.errors import CommandError, Place, SoarlikeError
+from soarlike.lab.evaluation import greedy_limit
 from soarlike.lab.link import MAX_STEPS, World, WorldFactory, offered
 from soarlike.lab.studies.design import Arm, Design, overlay
 from soarlike.lab.studies.identity import describe
@@ -29,9 +30,23 @@ class Plan:
 
     arm: Arm
     setup: Setup
+    per: str
     optimum: float | None
+    greedy_steps: int
     atlas: Atlas | None
     trials: list[list[Trial]]
+
+
+def plan_arms(
+    design: Design, worlds: Mapping[str, WorldFactory], schedules: Mapping[str, Schedule]
+) -> tuple[Design, list[Plan]]:
+    """The design, with one kind of score for all of its arms, and their plans."""
+    plans = [plan_arm(design, arm, worlds, schedules) for arm in design.arms]
+    per = "step" if all(it.per == "step" for it in plans) else "episode"
+    design = replace(design, scoring=replace(design.scoring, per=per))
+    return design, [
+        it if it.per == per else plan_arm(design, it.arm, worlds, schedules) for it in plans
+    ]
 
 
 def plan_arm(
@@ -45,9 +60,12 @@ def plan_arm(
     with _blamed_on(arm, arm.place("world")):
         own_world = find_world(name, worlds)
         world = build_world(name, own_world)
-        link_for(agent, world)
+        link = link_for(agent, world)
     with world:
-        optimum, atlas = _optimum(world, design.scoring.per), _asked(world, "atlas")
+        # Reward per step says nothing where every step pays alike, so a world must ask for it.
+        per = design.scoring.per or ("step" if offered(world, "optimum") else "episode")
+        optimum, atlas = _optimum(world, per), _asked(world, "atlas")
+        steps = design.evaluation.max_steps or greedy_limit(world) or arm.max_steps
         can_check = offered(world, "starts") and offered(world, "optimum_from")
     if design.evaluation.check_every and not can_check:
         hint = "Checks need a world with the methods starts() and optimum_from(start)."
@@ -60,7 +78,9 @@ def plan_arm(
     python = digest(describe([own_world, used])) if own_world or used else ""
     setup = Setup(files, arm.commands, name, arm.episodes, arm.max_steps, own_world, used, python)
     setup.fresh()  # raises now, and not in each run, if the functions cannot be copied
-    first, later = design.evaluation, replace(design.evaluation, maps=False)
+    steps = steps or link.max_steps
+    first = replace(design.evaluation, max_steps=steps)
+    later = replace(first, maps=False)
     trials = [
         [
             Trial(setup, overlay(arm.settings, variant), later if number else first, seed)
@@ -68,7 +88,7 @@ def plan_arm(
         ]
         for variant in arm.variants
     ]
-    return Plan(arm, setup, optimum, atlas, trials)
+    return Plan(arm, setup, per, optimum, steps, atlas, trials)
 
 
 def _optimum(world: World, per: str) -> float | None:

@@ -111,7 +111,7 @@ def _scoring(table: Table) -> Scoring:
     per = table.allow(("per", "last")).get("per", str)
     if per not in (None, "step", "episode"):
         raise table.error("per", f'per takes "step" or "episode", not "{per}"')
-    return Scoring(per or "step", table.count("last", None))
+    return Scoring(per or "", table.count("last", None))
 
 
 def _arm(top: Table, name: str, quick: Table | None) -> Arm:

@@ -32,6 +32,7 @@ from soarlike.lab.training import practise
 FORMAT = 1
 # Temperatures change slowly, so only so many of each goal's are kept.
 TEMPERATURE_POINTS = 1000
+MOST_WARNINGS = 5
 
 Schedule = Callable[[GoalRun], float]
 
@@ -132,7 +133,13 @@ def attempt(trial: Trial) -> tuple[str, Record | str]:
 def _run(trial: Trial, world: World) -> Record:
     started = time.thread_time()
     setup, evaluation = trial.setup, trial.evaluation
-    agent = Agent(trial.seed)
+    warnings: dict[str, None] = {}
+
+    def note(text: str) -> None:
+        if len(warnings) < MOST_WARNINGS:
+            warnings[text.rstrip()] = None
+
+    agent = Agent(trial.seed, warnings=note)
     for name, schedule in setup.schedules.items():
         agent.add_schedule(name, schedule)
     setup.files.load(agent, setup.commands)
@@ -159,6 +166,7 @@ def _run(trial: Trial, world: World) -> Record:
         "random_starts": examiner.random_starts(evaluation.episodes),
         "every_start": examiner.every_start() if evaluation.every_start else None,
         "maps": examiner.maps() if evaluation.maps else [],
+        "warnings": list(map(with_original_paths, warnings)),
         "cpu_seconds": time.thread_time() - started,
     }
     temperatures = np.array(series).reshape(len(initial), len(kept))

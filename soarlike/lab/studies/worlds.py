@@ -32,8 +32,8 @@ def find_world(name: str, own: Mapping[str, WorldFactory]) -> dict[str, WorldFac
         if name in registered():
             return {name: partial(make_registered, registered()[name])}
         known = [*own, *BUNDLED]
-        hint = did_you_mean(name, [*known, *peasants.NAMED, *gymnasium.registry]) or did_you_mean(
-            name, known
+        hint = did_you_mean(name, [*known, *peasants.NAMED, *gymnasium.registry]) or (
+            f"Add your own with --world {name}=module:factory.\n{did_you_mean(name, known)}"
         )
         raise CommandError(f"there is no world called {name}", hint=hint)
     make_world(name).close()  # which says why, if Gymnasium cannot make it

@@ -41,6 +41,8 @@ class BaseTaxi(gymnasium.Env[Observation, int]):
         "render_modes": ["ansi", "rgb_array"],
         "render_fps": 4,
     }
+    # Where a greedy episode is given up. No start needs a quarter of this.
+    greedy_steps: ClassVar[int] = 100
     action_labels: ClassVar[Sequence[str]] = rules.ACTIONS
     observation_labels: ClassVar[Mapping[str, Sequence[str]]] = MappingProxyType(
         {
