@@ -53,7 +53,6 @@ _WHY_UNKNOWN = {
 }
 
 
-
 def help_(session: Session, arguments: Arguments) -> None:
     """help [COMMAND [SUBCOMMAND]]: List the commands, or describe one and its settings."""
     if not arguments:
