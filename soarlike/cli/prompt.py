@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import typer
+import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition, has_focus
@@ -83,5 +83,5 @@ def _history() -> History:
 
 def _data_folder() -> Path:
     if sys.platform in ("win32", "darwin"):
-        return Path(typer.get_app_dir("soarlike", roaming=False))
+        return Path(click.get_app_dir("soarlike", roaming=False))
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "soarlike")
