@@ -93,6 +93,10 @@ class SoarlikeError(Exception):
         return report(self.message, self.place, self.hint)
 
 
+class SoarlikeWarning(UserWarning):
+    """A running agent's warning, where it was given neither `output` nor `warnings`."""
+
+
 class BetweenSteps(KeyboardInterrupt):
     """Ctrl-C has stopped the work at a place where the agent is whole."""
 

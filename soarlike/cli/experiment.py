@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich import progress
 from rich.console import Console
 
-from soarlike.cli.worlds import import_factory
+from soarlike.cli.worlds import import_factory, registered_id
 from soarlike.errors import CommandError
 from soarlike.lab.experiment import Progress, Results, run_experiment
-from soarlike.lab.link import WorldFactory
+from soarlike.lab.link import WorldFactory, make_world
 from soarlike.lab.studies.design import spell
+from soarlike.lab.studies.worlds import find_world
 
 INTERRUPTED = 130
 MOST_FAILURES = 5
@@ -107,6 +109,8 @@ def _import_world(option: str) -> tuple[str, WorldFactory]:
     if not name or ":" not in target:
         hint = "For example: --world maze=my_worlds:Maze"
         raise CommandError(f"--world takes NAME=module:factory, not {option}", hint=hint)
+    if known := registered_id(target):
+        return name, find_world(known, {}).get(known, partial(make_world, known))
     return name, import_factory(target)
 
 

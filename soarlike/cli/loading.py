@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 
 from soarlike.agent import Agent
-from soarlike.saving import is_saved_agent
+from soarlike.commands.loading import is_saved_agent
 
 SAVED_SUFFIX = ".agent"
 
@@ -22,6 +23,20 @@ def is_saved(name: str) -> bool:
     return is_saved_agent(name) or Path(name).suffix == SAVED_SUFFIX
 
 
+def load_for_many_episodes(name: str, seed: int | None) -> Agent:
+    """Soar's files often say `watch 1`, which is its default and no wish for a million lines."""
+    # Standard error is looked up each time, since a progress bar takes its place.
+    agent = load_agent(name, seed, lambda text: sys.stderr.write(text))
+    tracer = agent._session.tracer
+    tracer.is_asked &= tracer.level > 1
+    return agent
+
+
+def keeping_output_for(as_json: bool) -> AbstractContextManager[object]:
+    """What a world prints must not get into the JSON."""
+    return redirect_stdout(sys.stderr) if as_json else nullcontext()
+
+
 def load_agent(name: str, seed: int | None, output: Callable[[str], object]) -> Agent:
     """Without a seed, a saved agent goes on with its own generator, and a new one has seed 0."""
     if is_saved(name):
@@ -32,6 +47,6 @@ def load_agent(name: str, seed: int | None, output: Callable[[str], object]) -> 
     agent = Agent(seed or 0, output, warn)
     if printed := agent.source(name):
         output(printed + "\n")
-    if not agent.command("print --all"):
+    if not agent._kernel.rules.by_name:
         warn(f"warning: {name} holds no rules\n")
     return agent

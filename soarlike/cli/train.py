@@ -6,7 +6,6 @@ import itertools
 import json
 import shlex
 import statistics
-import sys
 from pathlib import Path
 
 from rich import progress
@@ -14,7 +13,13 @@ from rich.console import Console
 
 from soarlike.agent import Agent
 from soarlike.cli.evaluate import Limits, judge
-from soarlike.cli.loading import SAVED_SUFFIX, is_saved, load_agent, warn
+from soarlike.cli.loading import (
+    SAVED_SUFFIX,
+    is_saved,
+    keeping_output_for,
+    load_for_many_episodes,
+    warn,
+)
 from soarlike.cli.worlds import open_world, remember_world
 from soarlike.errors import BetweenSteps, RunError
 from soarlike.lab.history import WINDOW, History
@@ -34,11 +39,11 @@ def train_agent(
     as_json: bool,
 ) -> int:
     """Returns the exit status."""
-    agent = load_agent(name, seed, lambda text: sys.stderr.write(text))
+    agent = load_for_many_episodes(name, seed)
     if seed is None and not is_saved(name):
         seed = 0
     stem = Path(name).stem
-    with open_world(world_name, agent, name) as world:
+    with keeping_output_for(as_json), open_world(world_name, agent, name) as world:
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)
         options = remember_world(agent, world_name)
@@ -55,7 +60,11 @@ def train_agent(
                 meter.tell_of(_save(agent, out, stem, "-unfinished"), options)
             raise
         saved = _save(agent, out, stem)
-        verdict = judge(agent, world, None, limits)
+        try:
+            verdict = judge(agent, world, None, limits)
+        except BaseException:
+            warn(f"The training is saved in {saved}, but its scoring did not finish.\n")
+            raise
 
     world_name = world_name or agent.world
     optimum, plot = verdict.results["optimum"], saved.with_name("learning-curve.png")

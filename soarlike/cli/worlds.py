@@ -15,15 +15,14 @@ from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.link import World, WorldFactory, make_world
 from soarlike.lab.parallel import as_world
+from soarlike.lab.training import planning_world
 
 
 def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
     """The world that --world names, or else the agent's own."""
     name, consultant = option or agent.world, agent._session.consultant
     if name == OWN_WORLD or (name is None and consultant.has_problem()):
-        from soarlike.lab.planning.world import world_of
-
-        return world_of(consultant.advisor().model)
+        return planning_world(agent)
     if option is not None:
         return named_world(option)
     if agent.world is None:
@@ -54,17 +53,22 @@ def named_world(option: str) -> World:
     """A bundled name, a Gymnasium id, `module:factory`, or `module:id` for one it registers."""
     if not is_imported(option):
         return _unimported(option)
-    module, _, name = option.partition(":")
-    if module.endswith(".py") and os.path.isfile(module):
-        hint = f"Write {Path(module).stem}:{name}, and work in the folder that holds the file."
-        raise CommandError(f"{module} is a file's name, not a module's", hint=hint)
-    _resolve(f"{module}:", option)
-    if name in gymnasium.registry or "-" in name:
+    if name := registered_id(option):
         return make_world(name)
     world: object = as_world(import_factory(option)())
     if not isinstance(world, gymnasium.Env):
         raise CommandError(f"{option} gives a {type(world).__name__}, not a gymnasium.Env")
     return world
+
+
+def registered_id(option: str) -> str | None:
+    """Import the module of `module:name`. Returns the name if it is an id, and not a factory's."""
+    module, _, name = option.partition(":")
+    if module.endswith(".py") and os.path.isfile(module):
+        hint = f"Write {Path(module).stem}:{name}, and work in the folder that holds the file."
+        raise CommandError(f"{module} is a file's name, not a module's", hint=hint)
+    _resolve(f"{module}:", option)
+    return name if name in gymnasium.registry or "-" in name else None
 
 
 def _unimported(option: str) -> World:

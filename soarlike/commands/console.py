@@ -18,6 +18,8 @@ class Console:
     def __init__(self) -> None:
         self.sink: Sink | None = None
         self.warning_sink: Sink | None = None
+        # Takes the warnings that neither of those is there to hear.
+        self.last_resort: Sink | None = None
         self.log: Path | None = None
         self.muted_channels: set[int] = set()
         self.settings = settings = Settings()
@@ -65,6 +67,8 @@ class Console:
             return
         if self.warning_sink is None:
             self.line(text)
+            if self.sink is None and self.last_resort and text.startswith("warning: "):
+                self.last_resort(text.removeprefix("warning: "))
         else:
             self.end_line()
             self.record(text + "\n")

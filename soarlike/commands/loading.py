@@ -166,6 +166,17 @@ def opened(session: Session, path: Path, place: Place | None) -> Iterator[None]:
         session.folders = folders
 
 
+def is_saved_agent(path: str | os.PathLike[str]) -> bool:
+    """Whether a file begins as a saved agent does. To look into a pipe would use it up."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(len(SAVED_AGENT)) == SAVED_AGENT
+    except OSError:
+        return False
+
+
 def _text_of(path: Path, name: str) -> str:
     data = reading.read_bytes(path)
     if data.startswith(SAVED_AGENT):

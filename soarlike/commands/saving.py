@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.declaring import declaration
 from soarlike.commands.deliberating import deliberator
 from soarlike.commands.files import resolve, write_file
-from soarlike.commands.loading import productions, rules_of_class
+from soarlike.commands.loading import is_saved_agent, productions, rules_of_class
 from soarlike.commands.session import Session
 from soarlike.deliberation.settings import DeliberationSettings
+from soarlike.errors import CommandError
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
@@ -31,8 +33,15 @@ def save_chunks(session: Session, arguments: Arguments) -> None:
 def _save(session: Session, arguments: Arguments, which: str) -> None:
     path = resolve(session, arguments.take("a file").text)
     arguments.finish()
-    write_file(path, as_text(session, which))
+    write_rules(path, as_text(session, which))
     session.console.line(f"{productions(len(rules_of_class(session, which)))} written to {path}.")
+
+
+def write_rules(path: Path, text: str) -> None:
+    if is_saved_agent(path):
+        hint = "Rules as text hold less. Give another file, such as learned.soar."
+        raise CommandError(f"{path} is a saved agent", hint=hint)
+    write_file(path, text)
 
 
 def as_text(session: Session, which: str = "--all", names_world: bool = True) -> str:

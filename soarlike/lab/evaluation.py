@@ -45,12 +45,12 @@ class Examiner:
 
     def random_starts(self, episodes: int) -> dict[str, float] | None:
         with aside(self._agent):
-            return _means([self._play(number, None) for number in range(episodes)])
+            return means_of([self._play(number, None) for number in range(episodes)])
 
     def every_start(self) -> dict[str, float] | None:
         with aside(self._agent):
             played = [self._play(number, start) for number, start in enumerate(self._starts)]
-        means = _means(played)
+        means = means_of(played)
         if means and self._optimum_from:
             means["optimal_share"] = fmean(map(self._is_best, self._starts, played))
         return means
@@ -105,7 +105,7 @@ def aside(agent: Agent) -> Iterator[None]:
         agent.random.setstate(state)
 
 
-def _means(played: Sequence[Episode]) -> dict[str, float] | None:
+def means_of(played: Sequence[Episode]) -> dict[str, float] | None:
     if not played:
         return None
     return {

@@ -6,17 +6,20 @@ All that lasts from one call to the next is in the agent, so training can stop a
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from numbers import Integral
 
+import gymnasium
+
 from soarlike.agent import Agent
+from soarlike.commands.consulting import OWN_WORLD
 from soarlike.commands.interrupts import deferring_ctrl_c
 from soarlike.errors import CommandError
 from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
-from soarlike.lab.link import Link, World, make_world
+from soarlike.lab.link import Link, World, WorldFactory, make_world
 from soarlike.lab.parallel import as_world
 from soarlike.lab.teams import link_for
 
@@ -25,7 +28,7 @@ Progress = Callable[[History], object]
 
 def train(
     agent: Agent,
-    env: World | str,
+    env: World | WorldFactory | str,
     episodes: int,
     progress: Progress | None = None,
     *,
@@ -41,7 +44,7 @@ def train(
     to end, and then cuts it short.
     """
     _check(agent, episodes, max_steps)
-    with _opened(env) as world:
+    with _opened(env, agent) as world:
         link = link_for(agent, world, masks)
         with deferring_ctrl_c(link.hurry) as heed_ctrl_c:
 
@@ -56,7 +59,7 @@ def train(
 
 def evaluate(
     agent: Agent,
-    env: World | str,
+    env: World | WorldFactory | str,
     episodes: int = 100,
     progress: Progress | None = None,
     *,
@@ -74,7 +77,7 @@ def evaluate(
     _check(agent, episodes, max_steps)
     if copy:
         agent = deepcopy(agent)
-    with _opened(env) as world, aside(agent):
+    with _opened(env, agent) as world, aside(agent):
         if seed is not None:
             agent.random.seed(_count("seed", seed, 0))
         return _play(agent, link_for(agent, world, masks), episodes, progress, max_steps)
@@ -110,14 +113,25 @@ def _play(
     return history
 
 
-@contextmanager
-def _opened(env: World | str) -> Iterator[World]:
+def planning_world(agent: Agent) -> World:
+    """The world of the problem that the agent's `pddl` command has read."""
+    from soarlike.lab.planning.world import world_of
+
+    return world_of(agent._session.consultant.advisor().model)
+
+
+def _opened(env: World | WorldFactory | str, agent: Agent) -> AbstractContextManager[World]:
     """A world that is made here is closed here. The caller's own stays open."""
-    if isinstance(env, str):
-        with make_world(env) as world:
-            yield world
-    else:
-        yield as_world(env)
+    if not isinstance(env, str):
+        given = as_world(env)
+        if isinstance(given, gymnasium.Env) or not callable(given):
+            return nullcontext(given)
+        made = as_world(given())
+        return made if isinstance(made, gymnasium.Env) else nullcontext(made)
+    if ":" in env:
+        hint = "In Python, import it and give the class, an environment or its id."
+        raise CommandError(f"{env} names a module, as only the command line may", hint=hint)
+    return planning_world(agent) if env == OWN_WORLD else make_world(env)
 
 
 def _check(agent: object, episodes: object, max_steps: object) -> None:

@@ -5,30 +5,18 @@ from __future__ import annotations
 import gzip
 import io
 import json
-import os
 import re
 import zlib
-from pathlib import Path
 from typing import Any
 
 from soarlike.commands.loading import SAVED_AGENT
+from soarlike.commands.loading import is_saved_agent as is_saved_agent
 from soarlike.errors import SavedAgentError
 from soarlike.reading import MAX_SIZE, MEGABYTE, read_stream
 
 VERSION = 1
 
 _HEADER = re.compile(re.escape(SAVED_AGENT) + rb"(\d{1,9})\n")
-
-
-def is_saved_agent(path: str | os.PathLike[str]) -> bool:
-    """Whether a file begins as a saved agent does. To look into a pipe would use it up."""
-    if not os.path.isfile(path):
-        return False
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(len(SAVED_AGENT)) == SAVED_AGENT
-    except OSError:
-        return False
 
 
 def pack(document: dict[str, Any]) -> bytes:
