@@ -36,7 +36,7 @@ def evaluate_agent(
     seed: int | None,
     limits: Limits,
     as_json: bool,
-    trace: int | None = None,
+    trace: int | None,
 ) -> None:
     agent = load_for_many_episodes(name, seed)
     if trace is not None:

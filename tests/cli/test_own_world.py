@@ -72,6 +72,11 @@ def test_neither_the_worlds_prints_nor_a_files_watch_1_spoil_the_results(do, com
     assert "O: O" not in done.stderr
 
 
+def test_the_greedy_policy_can_be_traced(do):
+    done = do("evaluate right --world mine:Corridor --episodes 1 --trace 1")
+    assert done.stderr.count("O: O") == 3
+
+
 def test_scoring_gives_up_on_a_policy_that_loops(do):
     assert do("evaluate left --world mine:Corridor").stdout == (
         "Greedy return over 5 episodes: -1000 (from -1000 to -1000), in 1000 steps on average\n"
