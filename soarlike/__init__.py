@@ -1,8 +1,8 @@
 """A Soar-style cognitive architecture with hierarchical reinforcement learning."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from soarlike import lazy
 from soarlike.errors import (
     CommandError,
     InputError,
@@ -22,21 +22,17 @@ if TYPE_CHECKING:
     from soarlike.lab.training import evaluate, train
     from soarlike.planning.solving import plan
 else:
-
-    def __getattr__(name):
-        # The kernel loads on first use, so the worlds and `soarlike --help` do without it.
-        homes = {
-            "Agent": "soarlike.agent",
-            "run_experiment": "soarlike.lab.experiment",
-            "History": "soarlike.lab.history",
-            "evaluate": "soarlike.lab.training",
-            "train": "soarlike.lab.training",
-            "plan": "soarlike.planning.solving",
-            "pddl_world": "soarlike.lab.planning.world",
-        }
-        if name not in homes:
-            raise AttributeError(f"module 'soarlike' has no attribute {name!r}")
-        return getattr(import_module(homes[name]), name)
+    # The kernel loads on first use, so the worlds and `soarlike --help` do without it.
+    __getattr__ = lazy.attributes(
+        __name__,
+        Agent="agent",
+        History="lab.history",
+        evaluate="lab.training",
+        pddl_world="lab.planning.world",
+        plan="planning.solving",
+        run_experiment="lab.experiment",
+        train="lab.training",
+    )
 
 
 __version__ = "0.1.0"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from numbers import Integral
 from pathlib import Path
 from random import Random
 from typing import Any, Self
@@ -18,7 +17,7 @@ from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun
-from soarlike.errors import CommandError, InputError, Source
+from soarlike.errors import CommandError, InputError, Source, whole_number
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
@@ -60,7 +59,7 @@ class Agent(Inspector):
         output: Callable[[str], object] | None = None,
         warnings: Callable[[str], object] | None = None,
     ) -> None:
-        self._kernel = Kernel(None if seed is None else _whole_number("the seed", seed))
+        self._kernel = Kernel(None if seed is None else whole_number("the seed", seed))
         self._session = Session(self._kernel, execute)
         self._callbacks = callbacks = Callbacks(self._session.team)
         self._subscriptions = Subscriptions(self._session.team, callbacks)
@@ -176,7 +175,7 @@ class Agent(Inspector):
         if not self._is_ready or type(inputs) is not dict:
             self._prepare(inputs)
         if max_decisions is not _PATIENCE:
-            max_decisions = min(_whole_number("max_decisions", max_decisions), _FOR_EVER)
+            max_decisions = min(whole_number("max_decisions", max_decisions), _FOR_EVER)
         return self._engine.step(inputs, max_decisions, partial)
 
     def end_episode(
@@ -196,7 +195,7 @@ class Agent(Inspector):
 
         Returns why it stopped early, if it did. Raises `RunError` afterwards if an action failed.
         """
-        count = -1 if decisions is None else min(_whole_number("decisions", decisions), _FOR_EVER)
+        count = -1 if decisions is None else min(whole_number("decisions", decisions), _FOR_EVER)
         self._prepare({})
         try:
             with deferring_ctrl_c(self._session.press_ctrl_c):
@@ -277,9 +276,3 @@ class Agent(Inspector):
         self._session.prepare(0)
         self._engine = self._session.engine
         self._is_ready = True
-
-
-def _whole_number(name: str, value: object) -> int:
-    if not isinstance(value, Integral) or int(value) < 0:
-        raise CommandError(f"{name} is a whole number from 0, not {value!r}")
-    return int(value)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from numbers import Integral
 
 # A control character is shown by its picture, so that a message cannot steer the terminal.
 _PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
@@ -152,3 +153,10 @@ class UnsupportedError(PddlError):
 
 class LimitError(SoarlikeError):
     """Planning has used up its time or its memory."""
+
+
+def whole_number(name: str, value: object, least: int = 0) -> int:
+    """Check an argument from Python. NumPy's integers will do."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise CommandError(f"{name} is a whole number from {least}, not {value!r}")
+    return int(value)

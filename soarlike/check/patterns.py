@@ -20,6 +20,7 @@ from soarlike.language.rules import (
     Rule,
     Test,
     Variable,
+    equated,
     parts,
 )
 
@@ -134,8 +135,7 @@ class Pattern:
 
 
 def _equated(tests: Sequence[Test]) -> list[Variable]:
-    operands = [test.operands[0] for test in tests if test.relation == "="]
-    return [it for it in operands if isinstance(it, Variable)]
+    return [it for it in equated(tests) if isinstance(it, Variable)]
 
 
 def _from_roots(links: list[Link], bound: set[int]) -> tuple[list[Link], list[Link]]:

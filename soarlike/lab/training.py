@@ -9,14 +9,13 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from numbers import Integral
 
 import gymnasium
 
 from soarlike.agent import Agent
 from soarlike.commands.consulting import OWN_WORLD
 from soarlike.commands.interrupts import deferring_ctrl_c
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, whole_number
 from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
 from soarlike.lab.link import Link, World, WorldFactory, make_world
@@ -79,7 +78,7 @@ def evaluate(
         agent = deepcopy(agent)
     with _opened(env, agent) as world, aside(agent):
         if seed is not None:
-            agent.random.seed(_count("seed", seed, 0))
+            agent.random.seed(whole_number("seed", seed, 0))
         return _play(agent, link_for(agent, world, masks), episodes, progress, max_steps)
 
 
@@ -137,12 +136,6 @@ def _opened(env: World | WorldFactory | str, agent: Agent) -> AbstractContextMan
 def _check(agent: object, episodes: object, max_steps: object) -> None:
     if not isinstance(agent, Agent):
         raise CommandError(f"the first argument is an Agent, not a {type(agent).__name__}")
-    _count("episodes", episodes, 0)
+    whole_number("episodes", episodes, 0)
     if max_steps is not None:
-        _count("max_steps", max_steps, 1)
-
-
-def _count(name: str, value: object, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise CommandError(f"{name} is a whole number from {least}, not {value!r}")
-    return int(value)
+        whole_number("max_steps", max_steps, 1)

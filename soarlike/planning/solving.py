@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from soarlike.collector import seldom_collecting
-from soarlike.errors import CommandError, LimitError, did_you_mean
+from soarlike.errors import CommandError, LimitError, did_you_mean, whole_number
 from soarlike.planning.heuristics import FF, INFINITE, Heuristic, HMax, LMCut
 from soarlike.planning.limits import OUT_OF_MEMORY, Limits
 from soarlike.planning.loading import Model
@@ -127,10 +127,10 @@ def choose(
     elif search is None:
         search = "astar" if optimal or heuristic not in (None, "ff") else "greedy"
     for name, number, owner in ("bound", bound, "satisficing"), ("budget", budget, "online"):
-        if number is not None and not (isinstance(number, int) and number >= 0):
-            raise CommandError(f"a {name} is a whole number from 0, not {number!r}")
-        if number is not None and search != owner:
-            raise CommandError(f"a {name} is for the {owner} search, not {search}")
+        if number is not None:
+            whole_number(f"a {name}", number)
+            if search != owner:
+                raise CommandError(f"a {name} is for the {owner} search, not {search}")
     if heuristic is not None and search not in _DEFAULT_HEURISTICS:
         raise CommandError(f"the {search} search takes no heuristic")
     method = Method(search, heuristic or _DEFAULT_HEURISTICS.get(search), bound, budget, optimal)

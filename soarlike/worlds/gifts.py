@@ -12,8 +12,8 @@ from typing import Any, ClassVar, Final, NamedTuple
 import gymnasium
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.error import InvalidAction, ResetNeeded
 
+from soarlike.worlds import guards
 from soarlike.worlds.atlas import Atlas, Cell
 from soarlike.worlds.solving import Moves, best_values
 
@@ -86,8 +86,7 @@ class GiftsEnv(gymnasium.Env[dict[str, int], int]):
     action_labels: ClassVar[Sequence[str]] = tuple(HEADINGS)
 
     def __init__(self, *, render_mode: str | None = None) -> None:
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode must be None or 'ansi'; got {render_mode!r}")
+        guards.check_render_mode(render_mode, self.metadata)
         self.render_mode = render_mode
         corner = (SIZE - 1, SIZE - 1)
         highest = _observe(State(corner, corner, True, True, True))
@@ -122,7 +121,7 @@ class GiftsEnv(gymnasium.Env[dict[str, int], int]):
     def scene(self) -> Atlas:
         """Return one map, of the present moment with the robot put in each cell in turn."""
         if (now := self._state) is None:
-            raise ResetNeeded("there is no episode yet: call reset() before scene()")
+            raise guards.no_episode("scene")
         return self.atlas()._replace(
             views={"This load and thief": {_on_map(it): now._replace(robot=it) for it in CELLS}},
             landmarks={_on_map(it): name for it, name in _LANDMARKS.items()},
@@ -146,10 +145,9 @@ class GiftsEnv(gymnasium.Env[dict[str, int], int]):
         """Move the robot, and the thief at random. The second delivery terminates."""
         state = self._state
         if state is None or (state.served_a and state.served_b):
-            raise ResetNeeded("no episode is under way: call reset() before step()")
+            raise guards.no_episode("step")
         if not (action in _ACTIONS if type(action) is int else self.action_space.contains(action)):
-            choices = ", ".join(f"{number} ({name})" for number, name in enumerate(HEADINGS))
-            raise InvalidAction(f"the action must be one of {choices}; got {action!r}")
+            raise guards.no_such_action(action, HEADINGS)
         thief_action = int(self.np_random.random() * len(_ACTIONS))
         self._state, reward, is_over = transition(state, int(action), thief_action)
         return _observe(self._state), reward, is_over, False, {}
@@ -159,7 +157,7 @@ class GiftsEnv(gymnasium.Env[dict[str, int], int]):
         if self.render_mode is None:
             return None
         if (state := self._state) is None:
-            raise ResetNeeded("there is no episode yet: call reset() before render()")
+            raise guards.no_episode("render")
         served = {RECIPIENT_A: state.served_a, RECIPIENT_B: state.served_b}
         marks = dict.fromkeys(WALLS, "#")
         marks |= {cell: name for cell, name in _LANDMARKS.items() if not served.get(cell)}

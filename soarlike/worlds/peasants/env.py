@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gymnasium import spaces
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import InvalidAction
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
+from soarlike.worlds import guards
 from soarlike.worlds.atlas import Atlas, Cell
 from soarlike.worlds.peasants import rules
 from soarlike.worlds.peasants.rules import ACTIONS, GOLD, KINDS, MAPS, WOOD, Peasant
@@ -46,8 +47,7 @@ class PeasantsEnv(ParallelEnv):  # type: ignore[misc]
         most = len(self.layout.starts)
         if peasants is not None and peasants not in range(1, most + 1):
             raise ValueError(f"the {size} map takes 1 to {most} peasants; got {peasants!r}")
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode must be None or 'ansi'; got {render_mode!r}")
+        guards.check_render_mode(render_mode, self.metadata)
         self.render_mode = render_mode
         self.possible_agents = [f"peasant_{number}" for number in range(int(peasants or most))]
         self.agents: list[str] = []
@@ -110,7 +110,7 @@ class PeasantsEnv(ParallelEnv):  # type: ignore[misc]
         """Move all at once. Where deliveries exceed a quota, the first peasants' are paid."""
         agents = self.agents
         if not agents:
-            raise ResetNeeded("no episode is under way: call reset() before step()")
+            raise guards.no_episode("step")
         for name in agents:
             action = actions.get(name)
             if not (

@@ -5,9 +5,10 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import InvalidAction
 from numpy.typing import NDArray
 
+from soarlike.worlds import guards
 from soarlike.worlds.puzzles.puzzle import Puzzle
 
 DEAD_END_REWARD = -1000
@@ -29,8 +30,7 @@ class PuzzleEnv(gymnasium.Env[dict[str, int], int]):
     def __init__(
         self, puzzle: Puzzle[Any], *, slip: float = 0, render_mode: str | None = None
     ) -> None:
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode must be None or 'ansi'; got {render_mode!r}")
+        guards.check_render_mode(render_mode, self.metadata)
         if not 0 <= slip <= 1:
             raise ValueError(f"slip is a chance, from 0 to 1; got {slip!r}")
         atoms, self.action_labels = puzzle.vocabulary()
@@ -58,7 +58,7 @@ class PuzzleEnv(gymnasium.Env[dict[str, int], int]):
 
     def step(self, action: int) -> tuple[dict[str, int], int, bool, bool, dict[str, Any]]:
         if not self._moves:
-            raise ResetNeeded("no episode is under way: call reset() before step()")
+            raise guards.no_episode("step")
         if not self.action_space.contains(action):
             raise InvalidAction(
                 f"the actions are 0 to {len(self.action_labels) - 1}; got {action!r}"

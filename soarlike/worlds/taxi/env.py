@@ -10,9 +10,10 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from soarlike.worlds import guards
 from soarlike.worlds.atlas import Atlas
 from soarlike.worlds.taxi import rules, text
 from soarlike.worlds.taxi.grid import CELLS, LANDMARKS, SIZE, STOPS, WALLS_EAST_OF, Cell
@@ -56,9 +57,8 @@ class BaseTaxi(gymnasium.Env[Observation, int]):
     _transition: Callable[..., tuple[rules.Fields, int, int]] = staticmethod(transition)
 
     def __init__(self, name: str, finite_fuel: bool, arguments: dict[str, Any]) -> None:
-        modes, render_mode = self.metadata["render_modes"], arguments["render_mode"]
-        if render_mode is not None and render_mode not in modes:
-            raise ValueError(f"render_mode must be None or one of {modes}; got {render_mode!r}")
+        render_mode = arguments["render_mode"]
+        guards.check_render_mode(render_mode, self.metadata)
         self.finite_fuel: Final = finite_fuel
         self.render_mode = render_mode
 
@@ -99,7 +99,7 @@ class BaseTaxi(gymnasium.Env[Observation, int]):
     def scene(self) -> Atlas:
         """Return one map, of the present moment with the taxi put in each cell in turn."""
         if self._state is None:
-            raise ResetNeeded("there is no episode yet: call reset() before scene()")
+            raise guards.no_episode("scene")
         now = State(*self._state)
         here, goal = (now.x, now.y), STOPS[now.destination]
         pieces = {"taxi": here, "passenger": STOPS.get(now.passenger, here), "destination": goal}
@@ -124,7 +124,7 @@ class BaseTaxi(gymnasium.Env[Observation, int]):
         """Carry out one action. Delivery and stranding terminate; the step limit truncates."""
         state = self._state
         if state is None:
-            raise ResetNeeded("there is no episode yet: call reset() before step()")
+            raise guards.no_episode("step")
         if self._status != RUNNING:
             raise ResetNeeded(
                 f"the episode is over ({rules.STATUSES[self._status]}): call reset() before step()"
@@ -147,7 +147,7 @@ class BaseTaxi(gymnasium.Env[Observation, int]):
         if self.render_mode is None:
             return None
         if self._state is None:
-            raise ResetNeeded("there is no episode yet: call reset() before render()")
+            raise guards.no_episode("render")
         state = State(*self._state)
         if self._status == rules.DELIVERED:
             # The last observation still has the passenger aboard, but a viewer expects them out.
@@ -197,8 +197,7 @@ def _checked_action(action: SupportsIndex) -> int:
         number = operator.index(action)
         if 0 <= number < _ACTION_COUNT:
             return number
-    choices = ", ".join(f"{index} ({label})" for index, label in enumerate(rules.ACTIONS))
-    raise InvalidAction(f"the action must be one of {choices}; got {action!r}")
+    raise guards.no_such_action(action, rules.ACTIONS)
 
 
 def _observe(state: rules.Fields, status: int) -> Observation:
