@@ -10,7 +10,8 @@ from soarlike.check.findings import Finding
 from soarlike.check.inference import Firing
 from soarlike.check.operators import selected
 from soarlike.check.symbols import OPEN, STATES, TOP
-from soarlike.decide.cooling import BY_STEPS, INTERNAL
+from soarlike.commands.spelling import declared, undeclared
+from soarlike.decide.cooling import BY_STEPS
 from soarlike.errors import did_you_mean
 from soarlike.language.rules import OPERATOR, Constant, Make
 
@@ -133,15 +134,16 @@ def goals(analysis: Analysis) -> Iterator[Finding]:
             message = f"the goal {name.text()} is declared, but never entered"
             yield Finding("never-entered", task.place, message, mend.strip())
     rewards = graph.values(graph.values(STATES, "reward-link"), "reward")
-    declared = {"kind": (rewards, [INTERNAL, *(it.text() for it in hierarchy.kinds)])}
-    if hierarchy.tasks:
-        declared["goal"] = STATES, [it.text() for it in hierarchy.tasks]
-        declared["outcome"] = STATES, ["success", "failure"]
-    for firing in analysis.firings if hierarchy.in_use else ():
+    known = declared(hierarchy)
+    for firing in analysis.firings if known else ():
         for make in firing.pattern.additions:
             if isinstance(make.attribute, Constant) and isinstance(make.value, Constant):
-                subjects, known = declared.get(str(make.attribute.value), (0, []))
-                if firing.symbols(make.subject) & subjects and make.value.value not in known:
-                    message = f"no {make.attribute.value} is called {make.value.value}"
-                    mend = did_you_mean(str(make.value.value), known) or "Declare it."
-                    yield firing.finding("undeclared", make.value, message, mend)
+                attribute, value = str(make.attribute.value), str(make.value.value)
+                is_held = firing.symbols(make.subject) & (
+                    rewards if attribute == "kind" else STATES
+                )
+                if is_held and attribute in known and value not in known[attribute]:
+                    mend = did_you_mean(value, known[attribute]) or "Declare it."
+                    yield firing.finding(
+                        "undeclared", make.value, undeclared(attribute, value), mend
+                    )

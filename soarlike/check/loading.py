@@ -25,7 +25,7 @@ from soarlike.commands import (
 )
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.session import Command
-from soarlike.errors import CommandError, Place, RuleError, SoarlikeError, Source, did_you_mean
+from soarlike.errors import CommandError, Place, RuleError, SoarlikeError, Source
 from soarlike.language.script import NEXT_RULE, Word
 
 # These change only the session that they are given. Any command that is not listed is passed over.
@@ -129,22 +129,19 @@ class Program(Follower):
         self.rules.update({it.name: it for it in rules})
 
     def _excise(self, arguments: Arguments) -> None:
-        options, names = arguments.sort(
-            loading.RULE_CLASSES | {"--task": "-t", "--never-fired": "-n"}
-        )
+        options, names = productions.to_excise(arguments)
         for word in names:
-            self._remove(word)
-        self.rules = {
-            name: rule
-            for name, rule in self.rules.items()
-            if not (options and _classes(rule).intersection(options))
-        }
-
-    def _remove(self, word: Word) -> None:
-        found = self.rules.pop(word.text, None) or self.rules.pop(word.text.strip("|"), None)
-        if not (found or self.lacks_rules or self.lacks_files):
-            hint = did_you_mean(word.text, self.rules)
-            raise CommandError(f"no rule is called {word.text}", word.place, hint)
+            try:
+                del self.rules[loading.rule_name(word, self.rules)]
+            except CommandError:
+                if not (self.lacks_rules or self.lacks_files):
+                    raise
+        for option in options:
+            self.rules = {
+                name: rule
+                for name, rule in self.rules.items()
+                if not loading.is_of_class(option, rule.definition.shape, 0)
+            }
 
     def _lose(self, text: str) -> None:
         """Allow for whatever an unreadable rule may have been meant to make."""
@@ -160,16 +157,3 @@ def _around(place: Place) -> str:
         first = text.rfind("\n", 0, first - 1) + 1
     following = NEXT_RULE.search(text, first + 1)
     return text[first : following.start() if following else len(text)]
-
-
-def _classes(rule: WrittenRule) -> set[str]:
-    """The options of `excise` that remove a rule."""
-    shape = rule.definition.shape
-    flagged = {":default": "--default", ":chunk": "--chunks", ":template": "--templates"}
-    kind = next((flagged[it] for it in shape.rule.flags if it in flagged), "--user")
-    classes = {"--all", "--never-fired", kind}
-    if kind != "--default":
-        classes.add("--task")
-    if shape.gives_number and kind != "--templates":
-        classes.add("--rl")
-    return classes

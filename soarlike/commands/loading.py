@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from soarlike.commands.notation import kind_of
 from soarlike.commands.session import Session
 from soarlike.commands.spelling import check_names
 from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean
-from soarlike.language.rules import Definition
+from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import Word
 from soarlike.match.production import Production
 
@@ -72,27 +72,31 @@ def gp(session: Session, arguments: Arguments) -> None:
 
 
 def find_rule(session: Session, name: Word) -> Production:
-    rules = session.kernel.rules.by_name
-    found = rules.get(name.text) or rules.get(name.text.strip("|"))
-    if found is None:
-        raise CommandError(
-            f"no rule is called {name.text}", name.place, did_you_mean(name.text, rules)
-        )
-    return found
+    return session.kernel.rules.by_name[rule_name(name, session.kernel.rules.by_name)]
+
+
+def rule_name(word: Word, known: Collection[str]) -> str:
+    """The name that a word stands for, with or without its bars."""
+    for name in word.text, word.text.strip("|"):
+        if name in known:
+            return name
+    raise CommandError(f"no rule is called {word.text}", word.place, did_you_mean(word.text, known))
 
 
 def rules_of_class(session: Session, option: str) -> list[Production]:
-    def belongs(production: Production) -> bool:
-        kind = f"--{kind_of(production)}"
-        return {
-            "--all": True,
-            "--rl": production.plan.is_rl,
-            "--task": kind != "--default",
-            "--fired": production.firings > 0,
-            "--never-fired": production.firings == 0,
-        }.get(option, kind == option)
+    rules = session.kernel.rules.by_name.values()
+    return [it for it in rules if is_of_class(option, it.plan.shape, it.firings)]
 
-    return list(filter(belongs, session.kernel.rules.by_name.values()))
+
+def is_of_class(option: str, shape: Shape, firings: int) -> bool:
+    kind = f"--{kind_of(shape)}"
+    return {
+        "--all": True,
+        "--rl": shape.gives_number and kind != "--templates",
+        "--task": kind != "--default",
+        "--fired": firings > 0,
+        "--never-fired": firings == 0,
+    }.get(option, kind == option)
 
 
 def source(session: Session, arguments: Arguments) -> None:

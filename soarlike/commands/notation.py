@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from soarlike.decide.goals import IMPASSES, Goal, describe
-from soarlike.match.production import Production
+from soarlike.language.rules import Shape
 from soarlike.match.tokens import Token
 from soarlike.memory.elements import Wme
 from soarlike.memory.preferences import MARKS, Preference
@@ -43,9 +43,9 @@ def match_lines(wmes: list[Wme], detail: str) -> list[str]:
     return [f" {text}" for text in texts] if detail == FULL_WMES else []
 
 
-def kind_of(production: Production) -> str:
+def kind_of(shape: Shape) -> str:
     """Which of Soar's classes a rule is in: chunks, templates, default or user."""
-    flags = production.plan.shape.rule.flags
+    flags = shape.rule.flags
     for flag, kind in ((":template", "templates"), (":chunk", "chunks"), (":default", "default")):
         if flag in flags:
             return kind

@@ -34,9 +34,7 @@ def excise(session: Session, arguments: Arguments) -> None:
     The classes are --all, --chunks, --default, --never-fired, --rl, --task (all but the default
     rules), --templates and --user.
     """
-    if not arguments:
-        arguments.take("the name of a rule, or --all")
-    options, names = _classes_and_names(arguments, {"--task": "-t", "--never-fired": "-n"})
+    options, names = to_excise(arguments)
     doomed = dict.fromkeys(find_rule(session, name) for name in names)
     for option in options:
         doomed |= dict.fromkeys(rules_of_class(session, option))
@@ -46,6 +44,12 @@ def excise(session: Session, arguments: Arguments) -> None:
     session.is_checked = False
     if not session.open_files:
         session.console.line(f"{productions(len(doomed))} excised.")
+
+
+def to_excise(arguments: Arguments) -> tuple[list[str], list[Word]]:
+    if not arguments:
+        arguments.take("the name of a rule, or --all")
+    return _classes_and_names(arguments, {"--task": "-t", "--never-fired": "-n"})
 
 
 def _classes_and_names(arguments: Arguments, more: dict[str, str]) -> tuple[list[str], list[Word]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from soarlike.decide.cooling import INTERNAL
+from soarlike.decide.cooling import INTERNAL, Hierarchy
 from soarlike.errors import RuleError, did_you_mean
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.rules import (
@@ -24,15 +24,26 @@ from soarlike.match.production import Plan, Production
 _Triple = tuple[Term, Expression, Expression]
 
 
+def declared(hierarchy: Hierarchy) -> dict[str, list[str]]:
+    """The values that a reward's ^kind, and a state's ^goal and ^outcome, are held to."""
+    known = {}
+    if hierarchy.in_use:
+        known["kind"] = [INTERNAL, *(kind.text() for kind in hierarchy.kinds)]
+        if hierarchy.tasks:
+            known["goal"] = [name.text() for name in hierarchy.tasks]
+            known["outcome"] = ["success", "failure"]
+    return known
+
+
+def undeclared(attribute: str, name: str) -> str:
+    return f"no {'kind of reward' if attribute == 'kind' else attribute} is called {name}"
+
+
 def check_names(kernel: Kernel) -> None:
-    """Refuse a state's ^goal or ^outcome, or a reward's ^kind, that is none of those declared."""
-    hierarchy = kernel.hierarchy
-    if not hierarchy.in_use:
+    """Refuse a rule with a value that is none of those `declared`."""
+    known = declared(kernel.hierarchy)
+    if not known:
         return
-    known = {"kind": [INTERNAL, *(kind.text() for kind in hierarchy.kinds)]}
-    if hierarchy.tasks:
-        known |= {"goal": [name.text() for name in hierarchy.tasks]}
-        known |= {"outcome": ["success", "failure"]}
     for plan, productions in _by_plan(kernel).items():
         for attribute, term in _declarable(plan.shape.rule):
             for production in productions if isinstance(term, Blank) else productions[:1]:
@@ -40,9 +51,8 @@ def check_names(kernel: Kernel) -> None:
                 name = str(_constant(term, production))
                 if attribute in known and name not in known[attribute]:
                     token = None if is_blank else getattr(term, "token", None)
-                    noun = "kind of reward" if attribute == "kind" else attribute
                     raise RuleError(
-                        f"in {production.name}, no {noun} is called {name}",
+                        f"in {production.name}, {undeclared(attribute, name)}",
                         token.place if token else production.place,
                         did_you_mean(name, known[attribute]),
                     )

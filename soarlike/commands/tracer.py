@@ -150,7 +150,7 @@ class Tracer(Observer):
     def _follows(self, production: Production | None) -> bool:
         if production is None:
             return "justifications" in self.topics
-        return kind_of(production) in self.topics or production.name in self.watched
+        return kind_of(production.plan.shape) in self.topics or production.name in self.watched
 
     def taking_up(self, instantiation: Instantiation) -> None:
         self._in_hand = production = instantiation.production

@@ -52,7 +52,9 @@ class RlRule(NamedTuple):
 def read_rule(it: Production) -> Rule:
     place = it.place
     file, line = (None, None) if place is None else (place.source.name, place.line)
-    return Rule(it.name, kind_of(it).removesuffix("s"), it.plan.is_rl, it.firings, file, line)
+    return Rule(
+        it.name, kind_of(it.plan.shape).removesuffix("s"), it.plan.is_rl, it.firings, file, line
+    )
 
 
 def read_rules(kernel: Kernel) -> Rows[Rule]:

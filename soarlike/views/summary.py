@@ -13,7 +13,7 @@ def as_text(kernel: Kernel) -> str:
     counts = {
         "rule": len(rules),
         "RL rule": sum(it.plan.is_rl for it in rules),
-        "chunk": sum(kind_of(it) == "chunks" for it in rules),
+        "chunk": sum(kind_of(it.plan.shape) == "chunks" for it in rules),
         "decision": kernel.events.decisions,
     }
     words = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]

@@ -56,7 +56,7 @@ def find(session: Session, arguments: Arguments) -> None:
     patterns = {side: _parts(_read(session, text, side, first.place), side) for side in sides}
     lines = []
     for rule in session.kernel.rules.by_name.values():
-        if ("--nochunks" if kind_of(rule) == "chunks" else "--chunks") in options:
+        if ("--nochunks" if kind_of(rule.plan.shape) == "chunks" else "--chunks") in options:
             continue
         searches = (_fit(patterns[side], _parts(rule.rule(), side), {}) for side in sides)
         bindings = next((it for search in searches for it in search), None)
