@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
@@ -276,3 +276,17 @@ class Agent(Inspector):
         self._session.prepare(0)
         self._engine = self._session.engine
         self._is_ready = True
+
+
+class Inside(NamedTuple):
+    """What is behind an agent. In a team, `kernel` is the root thread's."""
+
+    kernel: Kernel
+    session: Session
+    # Does now what the next `step` or `run` would do first, and so raises what that would.
+    prepare: Callable[[], None]
+
+
+def inside(agent: Agent) -> Inside:
+    """The one way in for this package's own lab, tools and command line. It is not public."""
+    return Inside(agent._kernel, agent._session, lambda: agent._prepare({}))

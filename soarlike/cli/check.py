@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.check import Checker, Finding, World
 from soarlike.check.silencing import Comments
 from soarlike.cli.loading import is_saved
@@ -124,7 +124,7 @@ def _findings_in_saved(name: str, world: World | None) -> list[Finding]:
     texts = {path.resolve(): agent.export()}
     found: dict[object, Finding] = {}
     for it in Checker(describe_world).check(path, texts=texts, world=world or agent.world).findings:
-        rule = agent._kernel.rules.by_name.get(it.rule or "")
+        rule = inside(agent).kernel.rules.by_name.get(it.rule or "")
         if rule is None:
             found[it] = it
         elif place := rule.place:  # a rule that was learned has none

@@ -10,7 +10,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.errors import CommandError, InputError, RunError, did_you_mean
 from soarlike.lab.actions import MASK, Actions
 from soarlike.lab.observations import (
@@ -98,7 +98,7 @@ class Link:
     def hurry(self) -> None:
         """Hear of Ctrl-C."""
         self._deadline = time.monotonic() + _PATIENCE
-        self._agent._kernel.brake.press()
+        inside(self._agent).kernel.brake.press()
 
     def play(
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
@@ -203,7 +203,7 @@ def _misfit(method: str, parts: str, answer: object) -> InputError:
 
 
 def mentions(agent: Agent, word: str) -> bool:
-    return agent._kernel.memory.symbols.has_string(word)
+    return inside(agent).kernel.memory.symbols.has_string(word)
 
 
 def _mask_finder(world: World) -> Callable[[Any, Any], Any]:

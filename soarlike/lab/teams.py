@@ -7,7 +7,7 @@ from typing import Any
 
 import gymnasium
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.collector import seldom_collecting
 from soarlike.errors import CommandError, InputError
 from soarlike.kernel.cycle import NEW_RECORDS
@@ -17,7 +17,7 @@ from soarlike.lab.parallel import Parallel
 
 
 def link_for(agent: Agent, world: World, masks: bool = True) -> Link:
-    is_team = agent._session.team.is_on()
+    is_team = inside(agent).session.team.is_on()
     if is_team and not isinstance(world, Parallel):
         hint = "Give a PettingZoo parallel environment, or take `team on` out of the rules."
         raise CommandError("the agent is a team, and this world is for one agent", hint=hint)
@@ -81,7 +81,7 @@ class TeamLink(Link):
             return super().play(start, max_steps, max_decisions)
 
     def _is_under_way(self) -> bool:
-        return any(it.effectors for it in self._agent._session.team.roster.threads)
+        return any(it.effectors for it in inside(self._agent).session.team.roster.threads)
 
     def hear(self, step: int, answer: Any) -> tuple[dict[str, Any], bool, bool]:
         told, _, is_over, is_cut, _ = answer

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.decide.goals import IMPASSES
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.explain import operators
@@ -87,7 +87,7 @@ class Breakpoints:
         self, text: str, pattern: str, names: Callable[[Any], Iterable[str]], it: Any
     ) -> None:
         # The stars in a rule's name are its own, if a rule has just that name.
-        is_name = self._agent is not None and pattern in self._agent._kernel.rules.by_name
+        is_name = self._agent is not None and pattern in inside(self._agent).kernel.rules.by_name
         if any(each == pattern if is_name else _fits(each, pattern) for each in names(it)):
             self.hit = self.hit or text
 

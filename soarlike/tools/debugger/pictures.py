@@ -10,7 +10,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import SoarlikeError
 from soarlike.lab.link import Link, World, offered
@@ -90,7 +90,7 @@ class Painter:
             self._twin, self._twin_of = run.checkpoint().restore_agent(), (era, len(rules))
             self._twin.on("decision", self._note_ties)
             self._twin.on("phase", partial(self._hold, self._twin))
-        for name, own in self._twin._kernel.rules.by_name.items():
+        for name, own in inside(self._twin).kernel.rules.by_name.items():
             if name in values:
                 own.reset(values[name])
             elif (it := rules.get(name)) is not None:
@@ -110,11 +110,12 @@ class Painter:
 
     def _hold(self, twin: Agent, phase: Phase) -> None:
         if phase.name == "propose":
-            level = twin._kernel.stack.bottom.level
+            kernel = inside(twin).kernel
+            level = kernel.stack.bottom.level
             wanted = self._pursued[level - 1 : level]
             same = [it.id for it in twin.candidates() if it.operator in wanted] if wanted else []
-            is_open = twin._kernel.stack.bottom.selection is None
-            twin._kernel.decider.forced = str(same[0]) if same and is_open else None
+            is_open = kernel.stack.bottom.selection is None
+            kernel.decider.forced = str(same[0]) if same and is_open else None
 
     def _note_ties(self, decision: Decision) -> None:
         if decision.operator is not None:

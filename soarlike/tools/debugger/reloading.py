@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.commands.declaring import declaration
 from soarlike.commands.loading import productions
 from soarlike.errors import SoarlikeError
@@ -20,7 +20,7 @@ class Program:
     """What a newly loaded agent's files say."""
 
     def __init__(self, agent: Agent) -> None:
-        session, kernel = agent._session, agent._kernel
+        session, kernel = inside(agent).session, inside(agent).kernel
         rules = kernel.rules.by_name.values()
         shapes = {plan: repr(plan.shape.rule) for plan in {it.plan for it in rules}}
         self.rules = {
@@ -50,8 +50,9 @@ class Program:
 def reload(agent: Agent, old: Program, fresh: Agent, new: Program) -> str:
     """Returns a line that says what has changed."""
     counts = [*_swap_rules(agent, old, fresh, new), *_swap_settings(agent, old, new)]
-    agent._session.sources.update(new.sources)
-    agent._session.is_checked = False
+    session = inside(agent).session
+    session.sources.update(new.sources)
+    session.is_checked = False
     report = f"Reloaded: {', '.join(counts) or 'no rule or setting has changed'}."
     if old.world != new.world or old.goals.keys() - new.goals.keys():
         report += " Another world, or one goal fewer, takes a restart."
@@ -59,18 +60,18 @@ def reload(agent: Agent, old: Program, fresh: Agent, new: Program) -> str:
 
 
 def _swap_rules(agent: Agent, old: Program, fresh: Agent, new: Program) -> Iterator[str]:
-    rules = agent._kernel.rules
+    rules = inside(agent).kernel.rules
     outdated = [name for name, it in old.rules.items() if new.rules.get(name) != it]
     present = [rules.by_name[name] for name in outdated if name in rules.by_name]
     made = tuple(f"rl*{it.name}*" for it in present if it.plan.is_template)
     present += [it for name, it in rules.by_name.items() if name.startswith(made)]
     for rule in dict.fromkeys(present):
         rules.remove(rule)
-    for name, rule in fresh._kernel.rules.by_name.items():
+    for name, rule in inside(fresh).kernel.rules.by_name.items():
         if old.rules.get(name) != new.rules[name]:
             rules.add(rules.reader.define(name, rule.rule(), rule.place))
             if rule.plan.unlinked:
-                agent._kernel.updater.take_census()
+                inside(agent).kernel.updater.take_census()
         elif name in rules.by_name:
             rules.by_name[name].place = rule.place
     changed = sum(name in new.rules for name in outdated)
@@ -88,7 +89,7 @@ def _swap_settings(agent: Agent, old: Program, new: Program) -> Iterator[str]:
         if old.goals.get(name) != command:
             agent.command(command)
             yield f"goal {name} declared"
-    groups = parts.settings(agent._session)
+    groups = parts.settings(inside(agent).session)
     for (part, name), text in new.settings.items():
         if old.settings.get((part, name), text) != text:
             groups[part].find(name).assign(text)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from soarlike.agent import Agent, AgentState
+from soarlike.agent import Agent, AgentState, inside
 from soarlike.errors import SoarlikeError
 from soarlike.kernel import limits
 from soarlike.lab.link import Link
@@ -41,8 +41,8 @@ def in_one_piece() -> Iterator[None]:
 class Run:
     def __init__(self, agent: Agent, stage: Stage | None, program: Program | None, at: int = 0):
         self.agent = agent
-        self.session = agent._session
-        self.kernel = agent._kernel
+        self.session = inside(agent).session
+        self.kernel = inside(agent).kernel
         self.stage = stage
         # What the rule files said when they were last read.
         self.program = program
@@ -79,7 +79,7 @@ class Run:
     def prepare(self) -> None:
         """Refuse, before a tick begins, an agent that cannot run."""
         if not self._is_prepared:
-            self.agent._prepare({})
+            inside(self.agent).prepare()
             self.session.prepare(1)  # as for the run command, so that decisions are traced
             self.session.tracer.recorder.connect(True)
             self._is_prepared = True
