@@ -6,6 +6,7 @@ from soarlike import lazy
 from soarlike.errors import (
     CommandError,
     InputError,
+    LimitError,
     PddlError,
     RuleError,
     RunError,
@@ -16,7 +17,7 @@ from soarlike.errors import (
 
 if TYPE_CHECKING:
     from soarlike.agent import Agent
-    from soarlike.lab.experiment import run_experiment
+    from soarlike.lab.experiment import Results, run_experiment
     from soarlike.lab.history import History
     from soarlike.lab.planning.world import pddl_world
     from soarlike.lab.training import evaluate, train
@@ -27,6 +28,7 @@ else:
         __name__,
         Agent="agent",
         History="lab.history",
+        Results="lab.experiment",
         evaluate="lab.training",
         pddl_world="lab.planning.world",
         plan="planning.solving",
@@ -42,7 +44,9 @@ __all__ = [
     "CommandError",
     "History",
     "InputError",
+    "LimitError",
     "PddlError",
+    "Results",
     "RuleError",
     "RunError",
     "SavedAgentError",

@@ -50,6 +50,15 @@ def test_refreshing_a_page_changes_only_what_its_transcripts_print():
     assert TOOL["refreshed"](page.format("old\nolder\n")) == page.format("new\n")
 
 
+def test_examples_import_only_public_names():
+    public = {module.__name__: module.__all__ for module in TOOL["PUBLIC"]}
+    text = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    imports = re.findall(r"^from (soarlike(?!\.worlds\.)[\w.]*) import (.*)", text, re.MULTILINE)
+    assert imports
+    for module, names in imports:
+        assert set(names.split(", ")) <= set(public.get(module, ())), module
+
+
 def test_the_api_reference_is_current():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     assert page == TOOL["api_page"](), "`make docs` rewrites it"

@@ -12,19 +12,30 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import soarlike
+import soarlike.check
 import soarlike.deliberation
 import soarlike.planning
 import soarlike.views
+import soarlike.worlds
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PUBLIC = [
+    soarlike,
+    soarlike.views,
+    soarlike.check,
+    soarlike.planning,
+    soarlike.deliberation,
+    soarlike.worlds,
+]
 
 _TRANSCRIPT = re.compile(r"(?<=^```text\n)soar> .*?(?=^```$)", re.MULTILINE | re.DOTALL)
 _HEAD = """\
 # API reference
 
 `make docs` writes this page from the docstrings. [The Python interface](python.md) and
-[Looking inside an agent](inspecting.md) show these in use."""
+[Looking inside an agent](inspecting.md) show these in use. Each bundled world's class is
+described with that world. Any other name in the package is internal."""
 
 
 def replay(transcript: str) -> str:
@@ -46,9 +57,9 @@ def refreshed(page: str) -> str:
 
 def api_page() -> str:
     paragraphs = [_HEAD]
-    for module in (soarlike, soarlike.views, soarlike.planning, soarlike.deliberation):
+    for module in PUBLIC:
         own = [it for it in module.__all__ if module is soarlike or it not in soarlike.__all__]
-        things = {name: getattr(module, name) for name in own}
+        things = {name: getattr(module, name) for name in own if not name.isupper()}
         names = sorted(things, key=lambda name: _is_error(things[name]))
         paragraphs.append(f"## {module.__name__}")
         paragraphs.append(" · ".join(f"[{name}](#{name.lower()})" for name in names))
@@ -65,7 +76,7 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
     is_only_returned = thing.__module__.startswith("soarlike.views") or _is_error(thing)
     is_only_returned |= isinstance(thing, type) and thing.__module__.startswith("soarlike.planning")
     is_only_returned |= hasattr(thing, "_fields") and "deliberation" in thing.__module__
-    if not is_only_returned:
+    if not (is_only_returned or name in ("Finding", "Report", "Results")):
         yield _signature(name, thing)
     text, _, attributes = _docstring(name, thing).partition("\n\nAttributes:\n")
     yield text
@@ -84,7 +95,9 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
 
 
 def _members(thing: object) -> dict[str, Any]:
-    """Agent has some of its own from a base class."""
+    """Agent has some of its own from a base class. A wrapper's are Gymnasium's."""
+    if thing in (soarlike.worlds.Bins, soarlike.worlds.Tiles):
+        return {}
     owners = thing.__mro__[: 2 if thing is soarlike.Agent else 1] if isinstance(thing, type) else ()
     return {name: it for owner in owners for name, it in vars(owner).items()}
 

@@ -31,15 +31,25 @@ WARNINGS = (
 
 @dataclass(frozen=True)
 class Finding:
+    """One mistake. It prints as `soarlike check` shows it.
+
+    Attributes:
+        code: Its kind, such as `"never-made"`.
+        place: Where it is, with a `line`, a `column` and a `source` that has a `name`.
+        message: What is wrong.
+        mend: What to do about it.
+        rule: The name of the rule that it is in, if it is in one that could be read.
+    """
+
     code: str
     place: Place
     message: str
     mend: str
-    # The name of the rule that it is in, if it is in one that could be read.
     rule: str | None = None
 
     @property
     def severity(self) -> Literal["error", "warning"]:
+        """An error stops the file from loading."""
         return "error" if self.code in ERRORS else "warning"
 
     def __str__(self) -> str:

@@ -16,6 +16,11 @@ Steps = Sequence[Value | None]
 
 
 class Report:
+    """The `findings` of a check, in the order of the files, and what it has inferred of memory.
+
+    `steps` is a path of attributes from a state, in which `None` stands for any attribute.
+    """
+
     def __init__(self, analysis: Analysis, findings: list[Finding]) -> None:
         self.findings = findings
         self.rules: list[WrittenRule] = list(analysis.program.rules.values())

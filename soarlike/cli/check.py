@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from soarlike.agent import Agent, inside
-from soarlike.check import Checker, Finding, World
+from soarlike.check import Checker, Finding
+from soarlike.check.architecture import World
 from soarlike.check.silencing import Comments
 from soarlike.cli.loading import is_saved
 from soarlike.commands.consulting import OWN_WORLD

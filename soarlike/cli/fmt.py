@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from soarlike import bundled
-from soarlike.check import sourced_by
+from soarlike.check.following import sourced_by
 from soarlike.commands.files import write_file
 from soarlike.errors import CommandError, SoarlikeError
 from soarlike.reading import decode, read_bytes, read_stream, within_memory

@@ -7,6 +7,7 @@ from typing import Any
 
 import gymnasium
 
+from soarlike.worlds.atlas import Atlas
 from soarlike.worlds.coding import Bins, Tiles
 from soarlike.worlds.gifts import GiftsEnv
 from soarlike.worlds.puzzles import LISTED, NavSwitch
@@ -15,7 +16,7 @@ from soarlike.worlds.selection import SelectionEnv
 from soarlike.worlds.taxi import FickleTaxiEnv, TaxiEnv
 from soarlike.worlds.tetris import TetrisEnv, TimedTetrisEnv
 
-__all__ = ["BUNDLED", "Bins", "Tiles"]
+__all__ = ["BUNDLED", "Atlas", "Bins", "Tiles"]
 
 BUNDLED: Mapping[str, Callable[..., gymnasium.Env[Any, Any]]] = MappingProxyType(
     {

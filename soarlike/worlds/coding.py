@@ -1,5 +1,7 @@
 """Wrappers that make continuous observations discrete, by bins or by tiles."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from numbers import Integral

@@ -1,6 +1,7 @@
 """What an editor asks of the checker."""
 
-from soarlike.check import Checker, check, sourced_by
+from soarlike.check import Checker, check
+from soarlike.check.following import sourced_by
 
 STOVE = """\
 sp {stove*elaborate (state <s> ^superstate nil) --> (<s> ^temperature high ^pot.lid on)}

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import PurePath
 
-from soarlike.check import Report, WrittenRule
+from soarlike.check import Report
+from soarlike.check.reading import WrittenRule
 from soarlike.commands.arguments import untyped
 from soarlike.commands.interpreter import execute
 from soarlike.commands.session import Session

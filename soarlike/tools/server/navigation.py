@@ -6,7 +6,8 @@ import os
 import re
 from pathlib import PurePath
 
-from soarlike.check import Report, WrittenRule
+from soarlike.check import Report
+from soarlike.check.reading import WrittenRule
 from soarlike.errors import Place, Source
 from soarlike.language.lexer import VARIABLE
 from soarlike.language.rules import Constant, Make

@@ -11,7 +11,8 @@ from urllib.parse import quote
 
 from pygls import uris
 
-from soarlike.check import Checker, Finding, Report, sourced_by
+from soarlike.check import Checker, Finding, Report
+from soarlike.check.following import sourced_by
 from soarlike.errors import Source
 from soarlike.tools.folders import glance_at, rule_files_under
 from soarlike.tools.server.outline import Entry, entries
