@@ -112,9 +112,13 @@ def _fields(record: type, described: str) -> str:
     meanings = dict(re.findall(r"^ +(\w+): (.*)", re.sub(r"\n {8}", " ", described), re.MULTILINE))
     rows = ["| Field | Type | Meaning |", "| --- | --- | --- |"]
     for name, kind in inspect.get_annotations(record).items():
-        cells = [f"`{name}`", f"`{getattr(kind, '__forward_arg__', kind)}`", meanings[name]]
+        cells = [f"`{name}`", f"`{_as_written(kind)}`", meanings[name]]
         rows.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     return "\n".join(rows)
+
+
+def _as_written(annotation: object) -> object:
+    return getattr(annotation, "__forward_arg__", annotation)
 
 
 def _signature(name: str, function: Callable[..., object]) -> str:
@@ -127,7 +131,7 @@ def _signature(name: str, function: Callable[..., object]) -> str:
         stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")
         default = "" if it.default is it.empty else f" = {it.default!r}".replace("<factory>", "...")
         if it.name != "self":
-            words.append(f"{stars}{it.name}: {it.annotation}{default}")
+            words.append(f"{stars}{it.name}: {_as_written(it.annotation)}{default}")
     result = "" if isinstance(function, type) else f" -> {signature.return_annotation}"
     text = f"{name}({', '.join(words)}){result}"
     if len(text) > 100:

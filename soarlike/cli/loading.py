@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.commands.loading import is_saved_agent
 
 SAVED_SUFFIX = ".agent"
@@ -27,7 +27,7 @@ def load_for_many_episodes(name: str, seed: int | None) -> Agent:
     """Soar's files often say `watch 1`, which is its default and no wish for a million lines."""
     # Standard error is looked up each time, since a progress bar takes its place.
     agent = load_agent(name, seed, lambda text: sys.stderr.write(text))
-    tracer = agent._session.tracer
+    tracer = inside(agent).session.tracer
     tracer.is_asked &= tracer.level > 1
     return agent
 
@@ -47,6 +47,6 @@ def load_agent(name: str, seed: int | None, output: Callable[[str], object]) -> 
     agent = Agent(seed or 0, output, warn)
     if printed := agent.source(name):
         output(printed + "\n")
-    if not agent._kernel.rules.by_name:
+    if not inside(agent).kernel.rules.by_name:
         warn(f"warning: {name} holds no rules\n")
     return agent

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.cli.loading import load_agent, warn
 from soarlike.errors import RunError
 
@@ -38,7 +38,7 @@ def run_agent(
             _play(agent, link_for(agent, opened, masks), decisions)
     elif (reason := agent.run(decisions)) and not agent.halted:
         warn(reason + "\n")
-        if len(agent.goals) > agent._session.kernel.limits.max_goal_depth.value:
+        if len(agent.goals) > inside(agent).session.kernel.limits.max_goal_depth.value:
             warn(f"  {_remedy(agent)}\n")
 
 

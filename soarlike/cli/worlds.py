@@ -10,7 +10,7 @@ from pathlib import Path
 
 import gymnasium
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.lab.link import World, WorldFactory, make_world
@@ -20,7 +20,7 @@ from soarlike.lab.training import planning_world
 
 def open_world(option: str | None, agent: Agent, agent_name: str) -> World:
     """The world that --world names, or else the agent's own."""
-    name, consultant = option or agent.world, agent._session.consultant
+    name, consultant = option or agent.world, inside(agent).session.consultant
     if name == OWN_WORLD or (name is None and consultant.has_problem()):
         return planning_world(agent)
     if option is not None:
@@ -42,10 +42,10 @@ def is_imported(option: str) -> bool:
 def remember_world(agent: Agent, option: str | None) -> list[str]:
     """Make the world of --world the agent's own. Returns the options that it still needs."""
     if option is None:
-        if agent.world is None and agent._session.consultant.has_problem():
-            agent._session.world = OWN_WORLD
+        if agent.world is None and inside(agent).session.consultant.has_problem():
+            inside(agent).session.world = OWN_WORLD
         return []
-    agent._session.world = None if is_imported(option) else option
+    inside(agent).session.world = None if is_imported(option) else option
     return ["--world", option] * is_imported(option)
 
 

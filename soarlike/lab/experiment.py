@@ -34,7 +34,15 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Results:
-    """Where an experiment's files are, and what its summary.json holds."""
+    """Where an experiment's files are, and what its summary.json holds.
+
+    Attributes:
+        folder: Where its files are.
+        summary: What summary.json holds.
+        ran: How many runs were made now.
+        reused: How many were found stored.
+        tables: The tables of an experiment that is no study of learners.
+    """
 
     folder: Path
     summary: dict[str, Any]
@@ -54,6 +62,7 @@ class Results:
 
     @property
     def report(self) -> Path:
+        """The page that writes it up."""
         return self.folder / "report.html"
 
 

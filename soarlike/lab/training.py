@@ -12,7 +12,7 @@ from copy import deepcopy
 
 import gymnasium
 
-from soarlike.agent import Agent
+from soarlike.agent import Agent, inside
 from soarlike.commands.consulting import OWN_WORLD
 from soarlike.commands.interrupts import deferring_ctrl_c
 from soarlike.errors import CommandError, whole_number
@@ -116,7 +116,7 @@ def planning_world(agent: Agent) -> World:
     """The world of the problem that the agent's `pddl` command has read."""
     from soarlike.lab.planning.world import world_of
 
-    return world_of(agent._session.consultant.advisor().model)
+    return world_of(inside(agent).session.consultant.advisor().model)
 
 
 def _opened(env: World | WorldFactory | str, agent: Agent) -> AbstractContextManager[World]:

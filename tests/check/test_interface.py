@@ -1,5 +1,8 @@
 """What an editor asks of the checker."""
 
+import pytest
+
+from soarlike import CommandError
 from soarlike.check import Checker, check
 from soarlike.check.following import sourced_by
 
@@ -47,3 +50,12 @@ def test_the_files_that_one_file_sources_are_found_as_loading_would_find_them(tm
     text = "alias use source\npushd parts\nuse a\npopd\nload file -v parts/a.soar\nsource gone"
     found = sourced_by(tmp_path / "main.soar", text)
     assert found == [tmp_path / "parts/a.soar", tmp_path / "gone.soar"]
+
+
+@pytest.mark.parametrize("command", ["excise", "excise --justifications", "excise nobody"])
+def test_an_excise_that_would_stop_the_file_is_found(agent, tmp_path, command):
+    path = tmp_path / "agent.soar"
+    path.write_text(command, encoding="utf-8")
+    with pytest.raises(CommandError) as refusal:
+        agent.source(path)
+    assert [it.message for it in check(path).findings] == [refusal.value.message]

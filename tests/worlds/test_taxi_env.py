@@ -172,7 +172,7 @@ def test_a_bad_action_is_refused_with_the_choices(action):
 
 
 def test_a_step_outside_an_episode_asks_for_a_reset():
-    with pytest.raises(ResetNeeded, match="no episode yet"):
+    with pytest.raises(ResetNeeded, match="no episode is under way"):
         TaxiEnv().step(0)
     with pytest.raises(ResetNeeded, match="delivered"):
         play(begin(0, 4, "red", "red"), "pickup putdown north")
