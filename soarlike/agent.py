@@ -14,10 +14,10 @@ from soarlike.commands.interpreter import execute
 from soarlike.commands.interrupts import deferring_ctrl_c
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
-from soarlike.commands.saving import as_text
+from soarlike.commands.saving import as_text, write_rules
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun
-from soarlike.errors import CommandError, InputError, Source, whole_number
+from soarlike.errors import InputError, Source, whole_number
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
@@ -227,10 +227,7 @@ class Agent(Inspector):
         """The settings and rules, with what they have learned, as text that Soar reads too."""
         text = as_text(self._session, names_world=False)
         if path is not None:
-            if container.is_saved_agent(path):
-                hint = "Exported rules hold less. Give another file, such as learned.soar."
-                raise CommandError(f"{path} is a saved agent", hint=hint)
-            write_file(Path(path), text)
+            write_rules(Path(path), text)
         return text
 
     def __repr__(self) -> str:

@@ -10,7 +10,6 @@ import zlib
 from typing import Any
 
 from soarlike.commands.loading import SAVED_AGENT
-from soarlike.commands.loading import is_saved_agent as is_saved_agent
 from soarlike.errors import SavedAgentError
 from soarlike.reading import MAX_SIZE, MEGABYTE, read_stream
 
