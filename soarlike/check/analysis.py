@@ -10,6 +10,7 @@ from soarlike.check.graph import Graph
 from soarlike.check.inference import Firing
 from soarlike.check.loading import Program
 from soarlike.check.symbols import OUTPUT_LINK, STATES, TOP
+from soarlike.language.lexer import spell
 from soarlike.language.rules import OPERATOR
 
 
@@ -39,6 +40,18 @@ class Analysis:
     def output(self) -> int:
         """The identifiers that the world can read."""
         return self.graph.below(OUTPUT_LINK, STATES)
+
+    @cached_property
+    def paths(self) -> list[tuple[list[str], int]]:
+        """Paths of attributes from a state, shortest first, with what each is first to reach."""
+        paths: list[tuple[list[str], int]] = [([], STATES)]
+        met = STATES
+        for path, here in paths:
+            for name in self.symbols.words(self.graph.attributes_on(here)):
+                if new := self.graph.values(here, name) & self.symbols.identifiers & ~met:
+                    met |= new
+                    paths.append(([*path, spell(name)], new))
+        return paths
 
     @cached_property
     def enders(self) -> list[Firing]:

@@ -50,6 +50,8 @@ class Graph:
         self.news: dict[int, tuple[int, int]] = {}
         self._by_attribute: dict[int, _Attribute] = {}
         self._attributes_of: dict[int, int] = {}
+        # Many rules ask the same. An answer holds until there is a new element or symbol.
+        self._answers: dict[tuple[int, int, int, int], tuple[int, int, int]] = {}
 
     def add(self, subjects: int, attributes: int, values: int) -> None:
         if not (subjects and values):
@@ -68,6 +70,7 @@ class Graph:
                     changed |= 1 << subject
                     gained |= new
             if changed:
+                self._answers.clear()
                 for value in members(gained):
                     attribute.subjects_of[value] = attribute.subjects_of.get(value, 0) | changed
                 attribute.subjects |= changed
@@ -77,6 +80,13 @@ class Graph:
 
     def follow(self, subjects: int, attributes: int, values: int) -> tuple[int, int, int]:
         """Narrow three sets to the symbols that some element joins. If none does, all are empty."""
+        question = subjects, attributes, values, self.symbols.count
+        answer = self._answers.get(question)
+        if answer is None:
+            answer = self._answers[question] = self._narrowed(subjects, attributes, values)
+        return answer
+
+    def _narrowed(self, subjects: int, attributes: int, values: int) -> tuple[int, int, int]:
         symbols = self.symbols
         names = symbols.widen(attributes) & self.attributes
         if subjects > 0 and names.bit_count() > subjects.bit_count() + 2:

@@ -11,7 +11,7 @@ from soarlike.check.inference import Firing
 from soarlike.check.matching import Gap, compared
 from soarlike.check.patterns import Link
 from soarlike.check.spelling import mistaken_for, nearest
-from soarlike.check.symbols import ANYWHERE, EVERYTHING, INPUT_LINK, OPEN, STATES
+from soarlike.check.symbols import ANYWHERE, EVERYTHING, INPUT_LINK, OPEN
 from soarlike.language.lexer import spell
 from soarlike.language.rules import Constant, Expression
 
@@ -221,16 +221,7 @@ def _removals(analysis: Analysis, firing: Firing) -> Iterator[Finding]:
 
 def _path_to(analysis: Analysis, targets: int) -> list[str] | None:
     """A shortest path of attributes from a state to one of some identifiers."""
-    paths: list[tuple[list[str], int]] = [([], STATES)]
-    met = STATES
-    for path, here in paths:
-        if here & targets:
-            return path
-        for name in analysis.symbols.words(analysis.graph.attributes_on(here)):
-            if new := analysis.graph.values(here, name) & analysis.symbols.identifiers & ~met:
-                met |= new
-                paths.append(([*path, spell(name)], new))
-    return None
+    return next((path for path, here in analysis.paths if here & targets), None)
 
 
 def _named(link: Link) -> str:

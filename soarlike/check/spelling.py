@@ -26,10 +26,13 @@ def slips(word: str, other: str, most: int) -> bool:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that this one is most likely a slip for."""
-    others = [it for it in known if it != word]
-    for most in range(3 if len(word) > 5 else 2):
+    allowed, plain = 2 if len(word) > 5 else 1, _plain(word)
+    letters = set(plain)
+    # One slip changes the set of letters by two at most, which rules out most words at once.
+    others = [it for it in known if len(letters ^ set(_plain(it))) <= 2 * allowed and it != word]
+    for most in range(allowed + 1):
         for other in others:
-            if slips(_plain(word), _plain(other), most):
+            if slips(plain, _plain(other), most):
                 return other
     return None
 
