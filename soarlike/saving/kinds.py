@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from types import GenericAlias, UnionType
+from operator import call
+from types import UnionType
 from typing import Any, get_args, get_origin
 
 # A count or a timetag, with room below for the few marks in their place, and above to count on.
@@ -24,13 +25,14 @@ def require(is_so: object, what: str) -> None:
 
 
 def checked(value: Any, kind: object, name: str) -> Any:
-    if not _test(kind)(value):
+    if not fits(kind)(value):
         raise UnsoundError(name)
     return value
 
 
 @cache
-def _test(kind: Any) -> Callable[[Any], bool]:
+def fits(kind: Any) -> Callable[[Any], bool]:
+    """The test for a kind. To look it up takes longer than to use it, so loops keep it."""
     if kind is int or isinstance(kind, range):
         allowed = kind if isinstance(kind, range) else _WHOLE
         return lambda it: type(it) is int and it in allowed
@@ -40,10 +42,10 @@ def _test(kind: Any) -> Callable[[Any], bool]:
         return lambda it: type(it) is float or (type(it) is int and abs(it) < 1e300)
     if isinstance(kind, frozenset):
         return lambda it: type(it) in (int, str) and it in kind
-    if not isinstance(kind, GenericAlias | UnionType):
+    if isinstance(kind, type) or _is_union_of_classes(kind):
         return lambda it: isinstance(it, kind)
     outer: Any = get_origin(kind)
-    tests = [_test(it) for it in get_args(kind) if it is not ...]
+    tests = [fits(it) for it in get_args(kind) if it is not ...]
     if outer is UnionType:
         return lambda it: any(test(it) for test in tests)
     if outer is dict:
@@ -51,8 +53,11 @@ def _test(kind: Any) -> Callable[[Any], bool]:
         return lambda it: type(it) is dict and all(map(keys, it)) and all(map(values, it.values()))
     if outer is list or ... in get_args(kind):
         return lambda it: isinstance(it, outer) and all(map(tests[0], it))
-    return lambda it: (
-        type(it) is tuple
-        and len(it) == len(tests)
-        and all(test(each) for test, each in zip(tests, it, strict=True))
+    return lambda it: type(it) is tuple and len(it) == len(tests) and all(map(call, tests, it))
+
+
+def _is_union_of_classes(kind: object) -> bool:
+    """Numbers have a range as well as a class."""
+    return isinstance(kind, UnionType) and all(
+        isinstance(it, type) and it not in (int, float) for it in get_args(kind)
     )

@@ -32,6 +32,11 @@ _RULE = tuple[str, int, float, float, float, float, int]
 _SOURCES = tuple[tuple[str, str, int], ...]
 _FORMER = tuple[FormerSource, ...]
 _TRIPLE = tuple[Identifier, Symbol, Symbol]
+_NAME = tuple[str, int]
+_SLOT = tuple[bool, int]
+_MATCHED = tuple[Wme | None, ...]
+_GATES = list[Gate] | None
+_MARKS = frozenset(MARKS)
 _OWNED = {kind.__name__: kind for kind in schema.OWNED}
 
 
@@ -113,10 +118,8 @@ class _Reader:
         kernel.updater.censuses = len(self._memory.census)
 
     def _value(self, it: Any) -> Any:
-        if isinstance(it, list):
-            return tuple(map(self._value, it))
-        if not isinstance(it, dict):
-            return it
+        if type(it) is not dict:
+            return tuple(map(self._value, it)) if type(it) is list else it
         ((tag, content),) = it.items()
         if tag in self._tables:
             return self._tables[tag][content]
@@ -135,13 +138,15 @@ class _Reader:
             return self._kernel.hierarchy.tasks[self._memory.symbols.constant(content)]
         if tag == "negation":
             return matches.gate_for(self._kernel, *self._value(content))
-        owned = schema.make(_OWNED[tag], schema.OWNED, map(self._value, content[0]))
+        owned = schema.make(_OWNED[tag], list(map(self._value, content[0])))
         self._fill(owned, content[1])
         return owned
 
     def _fill(self, thing: object, values: dict[str, Any]) -> None:
-        for name, kind in schema.fields(thing).items():
-            setattr(thing, name, checked(self._value(values[name.lstrip("_")]), kind, name))
+        for name, key, fits in schema.fields(thing):
+            value = self._value(values[key])
+            require(fits(value), name)
+            setattr(thing, name, value)
 
     def _key(self, name: str, attribute: Any = None) -> Symbol:
         memory = self._memory
@@ -184,7 +189,7 @@ class _Reader:
             for key, holds_proposals, changes, members in entry["slots"]:
                 if members or holds_proposals:
                     slot = identifier.slot(checked(self._value(key), Symbol, "slots"))
-                    checked((holds_proposals, changes), tuple[bool, int], "slots")
+                    checked((holds_proposals, changes), _SLOT, "slots")
                     slot.holds_proposals, slot.changes = holds_proposals, changes
                     for number in reversed(members):
                         wmes[number].slot = slot
@@ -200,7 +205,7 @@ class _Reader:
         identifier, attribute, value = checked(self._value(entry["is"]), _TRIPLE, "is")
         if entry["kind"] == "selection":
             return Selection(identifier, attribute, value)
-        kind = checked(entry["kind"], frozenset(MARKS), "kind")
+        kind = checked(entry["kind"], _MARKS, "kind")
         return Preference(kind, identifier, attribute, value, None)
 
     def _element(self, entry: dict[str, Any]) -> Wme:
@@ -270,7 +275,7 @@ class _Reader:
 
     def _instantiation(self, entry: dict[str, Any], found: dict[Any, Any] | None) -> Instantiation:
         kernel, level = self._kernel, checked(entry["has"]["level"], schema.LEVEL, "level")
-        wmes = checked(self._value(entry["matched"]), tuple[Wme | None, ...], "matched")
+        wmes = checked(self._value(entry["matched"]), _MATCHED, "matched")
         rule = None if entry["rule"] is None else self._tables["rule"][entry["rule"]]
         if found is not None:
             it: Instantiation = found[rule, *wmes]
@@ -279,7 +284,7 @@ class _Reader:
             token = matches.chain(kernel, rule.plan, wmes) if rule else kernel.rete.chain([*wmes])
             it = Instantiation(rule, token, level)
             it.status = checked(entry["status"], range(GONE + 1), "status")
-            it.negations = checked(self._value(entry["negations"]), list[Gate] | None, "negations")
+            it.negations = checked(self._value(entry["negations"]), _GATES, "negations")
         if rule is None and it.status == FIRED:
             kernel.rete.watch(it)
         elif entry["revivable"] and rule is not None:
@@ -304,7 +309,7 @@ class _Reader:
 
 
 def _identifier(entry: dict[str, Any]) -> Identifier:
-    letter, serial = checked(tuple(entry["name"]), tuple[str, int], "name")
+    letter, serial = checked(tuple(entry["name"]), _NAME, "name")
     return Identifier(letter, serial, checked(entry["level"], schema.LEVEL, "level"))
 
 

@@ -6,10 +6,11 @@ The matcher's network is not in it, and is built anew from those.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from numbers import Integral
+from operator import call
 from types import GenericAlias
-from typing import Any
+from typing import Any, NamedTuple
 
 from soarlike.commands.notation import FULL_WMES, NO_WMES, TIMETAGS
 from soarlike.commands.session import Session
@@ -69,7 +70,7 @@ from soarlike.memory.elements import FormerSource, Identifier, Proposal, Wme
 from soarlike.memory.preferences import UNARY, Instantiation, Preference, Selection
 from soarlike.memory.symbols import Symbol
 from soarlike.memory.working import WorkingMemory
-from soarlike.saving.kinds import checked
+from soarlike.saving.kinds import fits, require
 from soarlike.teams.coordinator import Coordinator
 from soarlike.teams.effectors import Effectors
 from soarlike.teams.scheduler import Scheduler
@@ -302,16 +303,29 @@ FIELDS: dict[type, Kinds] = {
 }
 
 
-_BY_NAME = {
-    owner: {name: kind for names, kind in kinds.items() for name in names.split()}
-    for owner, kinds in FIELDS.items()
-}
+class Field(NamedTuple):
+    name: str
+    key: str
+    fits: Callable[[Any], bool]
 
 
-def fields(it: object) -> Kinds:
-    return _BY_NAME.get(type(it), {})
+def _listed(kinds: Kinds) -> list[Field]:
+    return [
+        Field(name, name.lstrip("_"), fits(kind))
+        for names, kind in kinds.items()
+        for name in names.split()
+    ]
 
 
-def make(kind: type, known: dict[type, Kinds], arguments: Iterable[object]) -> Any:
-    pairs = zip(arguments, known[kind].items(), strict=True)
-    return kind(*(checked(it, expected, name) for it, (name, expected) in pairs))
+_FIELDS = {owner: _listed(kinds) for owner, kinds in FIELDS.items()}
+_ARGUMENTS = {owner: [*map(fits, kinds.values())] for owner, kinds in (SYNTAX | OWNED).items()}
+
+
+def fields(it: object) -> list[Field]:
+    return _FIELDS.get(type(it), [])
+
+
+def make(kind: type, arguments: list[object]) -> Any:
+    tests = _ARGUMENTS[kind]
+    require(len(arguments) == len(tests) and all(map(call, tests, arguments)), kind.__name__)
+    return kind(*arguments)

@@ -31,17 +31,18 @@ class Syntax:
 
     def add(self, name: str, arguments: list[object]) -> None:
         kind = _BY_NAME[name]
-        node = schema.make(kind, schema.SYNTAX, arguments)
-        members = [it for each in arguments for it in (each if type(each) is tuple else [each])]
-        inner = [self._extents[id(it)] for it in members if type(it) in schema.SYNTAX]
-        extent = self._extents[id(node)] = _Extent(
-            1 + sum(it.size for it in inner),
-            1 + max((it.depth for it in inner), default=0),
-            node.index + 1 if kind is Blank else max((it.blanks for it in inner), default=0),
-        )
-        require(extent.size <= 10 * MAX_TOKENS, "the size of a rule")
-        require(extent.depth <= 3 * MAX_NESTING, "the nesting of a rule")
-        require(_is_well_formed(node), f"a {name.lower()} in a rule")
+        node = schema.make(kind, arguments)
+        size, depth, blanks = 1, 1, node.index + 1 if kind is Blank else 0
+        for argument in arguments:
+            for member in argument if type(argument) is tuple else (argument,):
+                if type(member) in schema.SYNTAX:
+                    inner = self._extents[id(member)]
+                    size += inner.size
+                    depth, blanks = max(depth, inner.depth + 1), max(blanks, inner.blanks)
+        self._extents[id(node)] = _Extent(size, depth, blanks)
+        require(size <= 10 * MAX_TOKENS, "the size of a rule")
+        require(depth <= 3 * MAX_NESTING, "the nesting of a rule")
+        require(_is_well_formed(node), name)
         self.nodes.append(node)
 
     def blanks(self, node: object) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from types import NoneType
 from typing import Any
 
 from soarlike.collector import seldom_collecting
@@ -31,6 +32,7 @@ _TABLES: dict[type, str] = {
     Source: "source",
 }
 
+_SCALARS = (NoneType, str, int, float)
 
 # Each thread has its own of these tables.
 _OWN_TABLES = ("identifier", "element", "preference", "instantiation")
@@ -117,7 +119,7 @@ class _Writer:
     def _value(self, it: Any) -> Any:
         """A tuple is a JSON array, and anything but that or a scalar is an object with one key."""
         kind = type(it)
-        if it is None or isinstance(it, str | int | float):
+        if isinstance(it, _SCALARS):
             return it
         if kind is tuple:
             return [self._value(each) for each in it]
@@ -150,7 +152,7 @@ class _Writer:
         return [self._value(getattr(it, name)) for name in known[type(it)]]
 
     def _fields(self, it: object) -> dict[str, Any]:
-        return {name.lstrip("_"): self._value(getattr(it, name)) for name in schema.fields(it)}
+        return {key: self._value(getattr(it, name)) for name, key, _ in schema.fields(it)}
 
     def _node(self, node: object) -> int:
         """A part of a rule comes after its own parts."""
