@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import signal
+# The `signal` module tries to make an enum of each handler, which takes longer than a decision.
+import _signal as signal  # type: ignore[import-not-found]
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
