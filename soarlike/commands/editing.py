@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.session import Session
-from soarlike.commands.symbols import find_identifier, find_symbol, find_timetag, names_identifier
+from soarlike.commands.symbols import (
+    find_identifier,
+    find_symbol,
+    find_timetag,
+    names_identifier,
+    note,
+)
 from soarlike.commands.tracer import Filter
 from soarlike.errors import CommandError
 from soarlike.language.script import Word
@@ -35,7 +41,11 @@ def add(session: Session, arguments: Arguments) -> None:
     preference.architectural = not proposes
     kernel.memory.add(preference)
     _update(session)
-    if preference.wme is not None and not session.open_files:
+    if preference.wme is None:
+        return
+    if preference.wme.timetag:
+        note(session, preference.wme)
+    if not session.open_files:
         session.console.line(f"Timetag: {preference.wme.timetag}")
 
 

@@ -16,6 +16,7 @@ from soarlike.errors import BetweenSteps, RunError, SoarlikeError, Source
 from soarlike.kernel import signals
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.script import Word
+from soarlike.memory.elements import Identifier, Wme
 from soarlike.teams.team import Team
 
 
@@ -43,6 +44,9 @@ class Session:
         self.replaced: list[str] = []
         self.lists_each_file = False
         self.multi_valued: dict[str, int] = {}
+        # What names and timetags stood for when last looked up. Any of these may have gone since.
+        self.identifiers: dict[str, Identifier] = {}
+        self.elements: dict[str, Wme] = {}
         self.world: str | None = None
         self.consultant = Consultant(kernel)
         self.smem = groups.smem_settings()

@@ -23,7 +23,11 @@ def identifiers(session: Session) -> list[Identifier]:
 
 
 def all_elements(session: Session) -> list[Wme]:
-    wmes = [wme for identifier in identifiers(session) for wme in identifier.elements()]
+    return _elements_of(identifiers(session))
+
+
+def _elements_of(owners: list[Identifier]) -> list[Wme]:
+    wmes = [wme for identifier in owners for wme in identifier.elements()]
     return sorted(wmes, key=lambda wme: wme.timetag)
 
 
@@ -43,10 +47,28 @@ def find_identifier(session: Session, text: str, place: Place) -> Identifier:
             raise CommandError(f"there is no {text} now", place)
     if not names_identifier(text):
         raise CommandError(f"{text} is not an identifier, such as S1 or <s>", place)
-    for identifier in identifiers(session):
-        if identifier.text() == text.upper():
-            return identifier
-    raise CommandError(f"{text.upper()} is not in working memory", place)
+    name = text.upper()
+    if name not in session.identifiers or not _is_present(session, session.identifiers[name]):
+        session.identifiers = {it.text(): it for it in identifiers(session)}
+    if name not in session.identifiers:
+        raise CommandError(f"{name} is not in working memory", place)
+    return session.identifiers[name]
+
+
+def _is_present(session: Session, identifier: Identifier) -> bool:
+    """Whether its anchors are elements all the way up to a state of the stack."""
+    while not identifier.is_state and identifier.anchor and identifier.anchor.timetag:
+        identifier = identifier.anchor.identifier
+    return any(goal.state is identifier for goal in session.kernel.stack.goals())
+
+
+def note(session: Session, wme: Wme) -> None:
+    """Spare the commands that follow a search for a new element or its value."""
+    if len(session.elements) > 2 * session.kernel.memory.size:  # most have gone
+        session.identifiers, session.elements = {}, {}
+    session.elements[str(wme.timetag)] = wme
+    if isinstance(wme.value, Identifier):
+        session.identifiers[wme.value.text()] = wme.value
 
 
 def find_symbol(session: Session, text: str, place: Place) -> Symbol:
@@ -62,10 +84,12 @@ def find_symbol(session: Session, text: str, place: Place) -> Symbol:
 
 
 def find_timetag(session: Session, text: str, place: Place) -> Wme:
-    for wme in all_elements(session):
-        if str(wme.timetag) == text:
-            return wme
-    raise CommandError(f"no element has the timetag {text}", place)
+    wme = session.elements.get(text)
+    if wme is None or str(wme.timetag) != text or not _is_present(session, wme.identifier):
+        session.elements = {str(it.timetag): it for it in all_elements(session)}
+    if text not in session.elements:
+        raise CommandError(f"no element has the timetag {text}", place)
+    return session.elements[text]
 
 
 def find_pattern(session: Session, text: str, place: Place) -> list[Wme]:
@@ -80,9 +104,8 @@ def find_pattern(session: Session, text: str, place: Place) -> list[Wme]:
     )
     return [
         wme
-        for wme in all_elements(session)
-        if subject in (None, wme.identifier)
-        and attribute in (None, wme.attribute)
+        for wme in _elements_of([subject] if subject else identifiers(session))
+        if attribute in (None, wme.attribute)
         and value in (None, wme.value)
         and wme.slot.holds_proposals == bool(found[4])
     ]

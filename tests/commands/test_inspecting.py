@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+import soarlike
+
 RESULT = """
 sp {go (state <s> ^superstate nil) --> (<s> ^operator <o> +) (<o> ^name go)}
 sp {note (state <s> ^superstate <up>) (<up> ^operator.name go ^type <t>) --> (<up> ^seen <t>)}
@@ -217,3 +219,18 @@ def test_drawings_go_to_numbered_files_once_a_name_is_set(agent, folder):
     assert {it.name: it.read_text() for it in folder.iterdir()} == dict.fromkeys(
         ["wm_1.gv", "wm_2.gv"], graph + "\n"
     )
+
+
+def test_a_name_or_timetag_means_what_it_does_now(load):
+    agent = load("")
+    link = agent.command("wm add i2 ^box *").split()[-1]
+    inner = agent.command("wm add i4 ^lid *").split()[-1]
+    agent.command("wm add i5 ^shut yes")
+    assert agent.command("print i5") == "(I5 ^shut yes)"
+    agent.command(f"wm remove {link}")
+    for gone in ("print i4", "print i5", f"print {inner}", f"wm remove {link}"):
+        with pytest.raises(soarlike.CommandError, match=r"not in working memory|no element has"):
+            agent.command(gone)
+    agent.command("wm add i2 ^old 1; soar init; wm add i2 ^new *; wm add i4 ^size 2")
+    assert agent.command("print i2; print i4") == "(I2 ^new I4)\n(I4 ^size 2)"
+    assert agent.command(f"print --exact {link}") == "(I2 ^new I4)"
