@@ -113,6 +113,18 @@ def test_an_operator_stays_selected_in_its_no_change_impasse(serve, visit, tmp_p
     assert window.rows("#candidates .candidate") == ["✓ go O1 100%"]
 
 
+def test_the_goal_stack_leaves_a_constant_that_lists_pairs_to_its_tooltip(serve, visit, tmp_path):
+    path = tmp_path / "keyed.soar"
+    path.write_text(
+        "sp {a (state <s> ^superstate nil) --> (<s> ^operator <o> +)"
+        "(<o> ^name go ^key |at=top shelf;in=hall;| ^trying |Hop to 5|)}"
+    )
+    window = visit(serve(path))
+    window.press("ArrowRight")
+    assert window.rows("#goals .what") == ["top state → go trying=Hop to 5"]
+    assert "in=hall" in window.page.get_attribute("#goals .operator", "title")
+
+
 def test_a_saved_agent_goes_on_from_where_it_was(serve, visit, counter, tmp_path):
     agent = soarlike.Agent(0)
     agent.source(counter)

@@ -18,7 +18,7 @@ function showGoals(step) {
       { click, "aria-pressed": goal.state === shown, "data-key": goal.state },
       span("id", goal.state),
       span("what", h("b", {}, goal.name ?? goal.impasse ?? "top state"),
-        goal.operator !== null && span("operator", " → ", operatorLabel(goal.operator))),
+        goal.operator !== null && h("span.operator", { title: goal.operator }, " → ", operatorLabel(withoutRecords(goal.operator)))),
       earned !== 0 && span(earned > 0 ? "reward.gain" : "reward.loss", signed(earned, 3)),
       learns && h("span.temperature", { title: "Temperature" }, "T ", number(goal.temperature, 3)),
     );
@@ -28,6 +28,11 @@ function showGoals(step) {
   redraw($("goals"), rows);
   $("goals").querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   showCandidates(step, shown);
+}
+
+/** A constant that itself lists pairs, such as a key of look-ahead, would swamp the others. */
+function withoutRecords(label) {
+  return label.split(/ (?=[\w*-]+=)/).filter((it, place) => place === 0 || !/=.*=/s.test(it)).join(" ");
 }
 
 /** The name stands out from the constants that follow it. */
