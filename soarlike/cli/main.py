@@ -22,6 +22,13 @@ class _Commands(click.Group):
         cmd.short_help = (cmd.help or "").partition("\n")[0]  # or else it is cut short
         super().add_command(cmd, name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"]:
+            args = [*args[1:2], "--help"]
+        elif args and args[0].endswith((".soar", ".agent")):
+            ctx.fail(f"A command comes before the file, as in: soarlike run {args[0]}")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -38,7 +45,9 @@ def _show_version(context: click.Context, _: click.Parameter, is_wanted: bool) -
         context.exit()
 
 
-@click.group(cls=_Commands, context_settings={"show_default": True})
+@click.group(
+    cls=_Commands, context_settings={"show_default": True, "help_option_names": ["--help", "-h"]}
+)
 @options.flag(
     "--version",
     callback=_show_version,

@@ -81,6 +81,12 @@ def rl(session: Session, arguments: Arguments) -> None:
     if option == "--trace":
         hint = "`trace --rl` shows each update."
         raise CommandError("soarlike does not have Soar's rl --trace", hint=hint)
+    name = arguments.words[0].text if arguments else ""
+    if f"--{name}" in _PARAMETERS:
+        hint = f"Write decide indifferent-selection --{name} VALUE."
+        raise CommandError(
+            f"{name} is a setting of selection, not of rl", arguments.words[0].place, hint
+        )
     if option != "--stats":
         configure(session, settings, arguments, option)
         return

@@ -51,12 +51,17 @@ _WHY_UNKNOWN = {
     "o-support-mode attribute-preferences-mode soar8 save-backtraces explain-backtraces "
     "input-period edit-production": "Soar 9.6 has dropped it too. Remove the line.",
 }
+# These come last in the long list, where they stay on the screen.
+_FIRST_STEPS = [
+    "    To begin: `source FILE` loads rules, `run 1` takes a decision, `print s1` shows memory,",
+    "    `why` explains the decision, `why-not RULE` shows what stops a rule, and `exit` leaves.",
+]
 
 
 def help_(session: Session, arguments: Arguments) -> None:
     """help [COMMAND [SUBCOMMAND]]: List the commands, or describe one and its settings."""
     if not arguments:
-        session.console.lines(helping.overview(session, COMMANDS.values()))
+        session.console.lines(helping.overview(session, COMMANDS.values()) + _FIRST_STEPS)
         return
     asked = Arguments(arguments.rest())
     command = find_command(session, asked)

@@ -21,6 +21,7 @@ def enter(course):
         ("undo", "soarlike debug"),
         ("// a remark", "A comment starts with #"),
         ("run --help", "run [N]"),
+        ("rl --set epsilon 0.1", "decide indifferent-selection --epsilon"),
         ("trace off", "`trace 0`"),
         ("print stack", "Did you mean --stack?"),
         ("print ^buy", "print (* ^name *)"),
@@ -37,6 +38,24 @@ def test_the_shell_says_what_to_type(enter, typed, told):
     enter("$", "soarlike shell pantry.soar")
     enter("soar>", "run 1")
     assert told in enter("soar>", typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("help", "Commands:"),
+        ("help train", "--episodes"),
+        ("run -h", "--trace"),
+        ("pantry.soar", "soarlike run pantry.soar"),
+    ],
+)
+def test_the_terminal_gives_help_however_it_is_asked(enter, typed, told):
+    assert told in enter("$", f"soarlike {typed}")
+
+
+def test_help_ends_with_the_first_steps(enter):
+    enter("$", "soarlike shell pantry.soar")
+    assert "`exit`" in enter("soar>", "help").splitlines()[-1]
 
 
 def test_why_not_names_a_proposed_operator_that_is_spelt_alike(enter):
