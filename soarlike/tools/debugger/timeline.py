@@ -68,7 +68,7 @@ class Timeline:
     def run(self) -> Run:
         """The run as it is at the cursor, having made its last decision where `why` could hear."""
         if self._run.at != self.now:
-            start = max(0, self.history.before(self.now + 1, DECISION) - 1)
+            start = max(0, self.history.ended.rfind(DECISION, 0, self.now + 1) - 1)
             self._describe_from(self._run.at if start < self._run.at < self.now else start)
         return self._run
 
