@@ -83,12 +83,14 @@ class Deliberator(Metalevel):
         if not self._read.is_deliberation(goal):
             return False
         read, step = self._read, Step()
+        read.check_request(goal)
         step.favourite = read.value(goal.state, "favourite") or self._any_option(goal)
         step.estimate = read.needed(step.favourite, "estimate", "the option")
         count, is_stop = read.computations(goal), read.is_stop(chosen.value)
         if is_stop:
             verdict = read.value(step.favourite, "item") or step.favourite
             self.last = verdict, count, self._balance(goal)
+            read.check_worths(goal)
             self._show(goal.state, "verdict", verdict)
         else:
             step.cost = self._cost(chosen)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from soarlike.decide.goals import Goal, label
 from soarlike.decide.semantics import TIE
 from soarlike.errors import RunError
+from soarlike.kernel.looking import proposals
 from soarlike.memory.elements import Identifier
 from soarlike.memory.symbols import Symbol, SymbolTable
 
@@ -39,6 +40,27 @@ class Reader:
                 raise RunError(message, first.place(), "Remove the old value with each new one.")
             other = other.next
         return first.value.number
+
+    def check_request(self, goal: Goal) -> None:
+        request = self.value(goal.state, "deliberation")
+        if isinstance(request, Identifier):
+            if self.value(request, "budget") is not None:
+                self.needed(request, "budget", "^deliberate")
+        elif request is not None and request.text() != "yes":
+            hint = "Give ^deliberate yes, or ^deliberate.budget N, or leave it out."
+            raise RunError(f"^deliberate cannot be {request.spelling()}", hint=hint)
+
+    def check_worths(self, goal: Goal) -> None:
+        """Under deliberate-values, a computation with no worth would be passed over in silence."""
+        if self.value(goal.state, "valued") is None:
+            return
+        for it in proposals(goal):
+            if it.timetag and not self.is_stop(it.value) and self.value(it.value, "worth") is None:
+                hint = (
+                    "Give it ^gain, or ^refines and ^deviation, or ^samples. The option that it"
+                    " names needs an ^estimate, and for ^samples also ^successes and ^failures."
+                )
+                raise RunError(f"the computation {label(it.value)} has no value", hint=hint)
 
     def is_deliberation(self, goal: Goal) -> bool:
         return goal.impasse == TIE and self.value(goal.state, "deliberation") is not None

@@ -90,7 +90,8 @@ def test_a_gain_of_wrong_arguments_is_an_error(load, call):
 def test_it_computes_while_the_value_is_positive_whatever_the_policy(valuer, policy):
     # Only b's look is worth its cost at first: 0.3956 against 0.25. After it, none is.
     spread = """sp {wide (state <s> ^operator <c> +) (<c> ^name << look-b look-c >>)
-                --> (<c> ^deviation 2)}"""
+                --> (<c> ^deviation 2)}
+                sp {narrow (state <s> ^operator <c> +) (<c> ^name look-a) --> (<c> ^deviation 1)}"""
     for seed in range(3):
         agent = valuer(looks("^cost 0.25"), spread, f"indifferent-selection {policy}", seed=seed)
         assert decisions(agent) == ["operator tie", "look-b", "stop", "b"]
@@ -111,7 +112,8 @@ def test_a_long_computation_is_finished_though_it_spends_the_budget(valuer):
     slow = """excise apply*look
         sp {slowly (state <s> ^impasse no-change ^superstate.operator.refines <p>)
             (<p> ^item.box.holds <v>) --> (<p> ^seen <v>)}
-        sp {only-b (state <s> ^operator <c> +) (<c> ^name look-b) --> (<c> ^gain 1)}"""
+        sp {only-b (state <s> ^operator <c> +) (<c> ^name look-b) --> (<c> ^gain 1)}
+        sp {others (state <s> ^operator <c> +) (<c> ^cost ^name <> look-b) --> (<c> ^gain 0)}"""
     made = decisions(valuer(looks("^cost 0"), budget(1), slow))
     assert made == ["operator tie", "look-b", "operator no-change", "stop", "b"]
 
@@ -133,13 +135,14 @@ def test_why_gives_the_values_and_the_cost(valuer):
     agent = valuer(looks("^cost 0.25"), "why on")
     agent.command("sp {g (state <s> ^operator <c> +) (<c> ^name look-b) --> (<c> ^gain 1)}")
     agent.command("sp {h (state <s> ^operator <c> +) (<c> ^name look-c) --> (<c> ^gain 0.125)}")
+    agent.command("sp {i (state <s> ^operator <c> +) (<c> ^name look-a) --> (<c> ^gain 0)}")
     agent.run(1)
     assert "so a substate deliberates" in agent.why()
     agent.run(1)
     assert "(a), with the estimate 5." in agent.why()
     assert "is worth 0.75 after its cost of 0.25, and stopping is worth 0." in agent.why()
     agent.run(1)
-    assert "It stops, since the best computation is worth 0 after its cost of 0.25" in agent.why()
+    assert "since the best computation is worth -0.125 after its cost of 0.25" in agent.why()
     agent.run(1)
     assert "Deliberation made it best, after 1 computation.\nIt stopped, since" in agent.why()
 
@@ -149,6 +152,9 @@ def test_why_gives_the_values_and_the_cost(valuer):
     [
         (looks(""), "the computation look-. has no \\^cost"),
         (looks("^cost dear"), "the \\^cost of the computation .* is not a number"),
+        (looks("^cost 1") + "source deliberate-values", "the computation look-.* has no value"),
+        (looks() + budget("many"), "the \\^budget of \\^deliberate .* is not a number"),
+        (BOXES.replace("^deliberate <d>", "^deliberate no"), "deliberate cannot be no"),
         ("excise guess", "the option P. has no \\^estimate"),
         ("sp {more (state <s> ^option <p>) --> (<p> ^estimate 0)}", "more than one \\^estimate"),
     ],
