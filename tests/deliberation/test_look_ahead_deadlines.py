@@ -124,8 +124,30 @@ def test_the_guess_is_the_move_that_was_seen_to_lead_nearest(walker):
     rule = "sp {{e{0} (state <s> ^position.at {0}) --> (<s> ^estimate {1})}}"
     one = walker(*(rule.format(*it) for it in estimates.items()))
     assert one.walk(problem(state="^deadline 0"))[0][0] == 2
-    places, _, waits = one.walk(problem(state="^deadline 8"))
-    assert (places[0], waits[0]) == (4, 8)
+    places, _, waits = one.walk(problem(state="^deadline 13"))
+    assert (places[0], waits[0]) == (4, 13)
+
+
+def test_every_move_gets_a_glance_before_a_deep_search_of_the_first(walker):
+    estimates = {1: 3, 2: 2, 3: 2, 4: 1}
+    rule = "sp {{e{0} (state <s> ^position.at {0}) --> (<s> ^estimate {1})}}"
+    one = walker(*(rule.format(*it) for it in estimates.items()))
+    edges = {1: [2, 3, 4], 2: [6, 7, 8], 3: [6], 4: [5], 5: [9]}
+    assert one.walk(problem(edges, state="^deadline 19"))[0] == [4, 5, 9]
+
+
+@pytest.mark.parametrize("chunking", ["never", "always"])
+def test_with_time_to_see_one_move_it_finds_the_way_and_takes_no_step_blind(walker, chunking):
+    # The first move always leads back, the last on, and any between them into the pit.
+    edges = {1: [2], 2: [1, 3], 3: [2, 4, 5], 5: [3, 4, 6], 6: [3, 4, 9]}
+    state = "^deadline 8"
+    places, ending, _ = walker(f"chunk {chunking}").walk(problem(edges, 1, state, "^pit 4"))
+    assert (places[-1], ending) == (9, "Solved.")
+
+
+def test_a_guess_leads_to_a_new_position_rather_than_back(walker):
+    edges = {at: [at - 1, at + 1] for at in range(2, 9)} | {1: [2]}
+    assert walker().walk(problem(edges, state="^deadline 14"))[0] == list(range(2, 10))
 
 
 def test_a_move_that_was_seen_to_fail_is_not_guessed(walker):
@@ -136,10 +158,10 @@ def test_a_move_that_was_seen_to_fail_is_not_guessed(walker):
         assert one.walk(problem(state=f"^deadline {deadline}", facts=pit))[0][0] == 4
 
 
-def test_guesses_end_at_the_depth_limit_or_in_a_dead_end(walker):
+def test_guesses_end_at_ten_times_the_depth_limit_or_in_a_dead_end(walker):
     one, ending = walker(), "No solution in the time given."
     state = "^time-up yes ^depth-limit 3"
-    assert one.walk(problem({1: [2], 2: [1]}, state=state))[:2] == ([2, 1, 2], ending)
+    assert one.walk(problem({1: [2], 2: [1]}, state=state))[:2] == ([2, 1] * 15, ending)
     assert one.walk(problem({1: [2]}, state=state))[:2] == ([2], ending)
 
 
