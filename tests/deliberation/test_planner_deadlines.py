@@ -93,6 +93,28 @@ def test_the_agents_own_rules_narrow_the_choice(load):
     assert played(agent, lines) == ([], "No way to the goal.")
 
 
+@pytest.mark.parametrize("deadline", [0, 3, 1000])
+def test_it_gives_up_where_it_can_only_go_round(load, tmp_path, deadline):
+    files = {
+        "lamps.pddl": """(define (domain lamps) (:predicates (on ?l) (off ?l))
+            (:action up :parameters (?l) :precondition (off ?l)
+                :effect (and (on ?l) (not (off ?l))))
+            (:action down :parameters (?l) :precondition (on ?l)
+                :effect (and (off ?l) (not (on ?l)))))""",
+        "both.pddl": """(define (problem both) (:domain lamps) (:objects a b c)
+            (:init (off a) (off b) (off c)) (:goal (and (on a) (off a))))""",
+        "any.hierarchy": """(define (hierarchy any) (:top (act))
+            (:hla act (:refinement done :steps ())
+                (:refinement raise :parameters (?l) :steps ((up ?l) (act)))
+                (:refinement lower :parameters (?l) :steps ((down ?l) (act)))))""",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    paths = " ".join(f'"{(tmp_path / it).as_posix()}"' for it in files)
+    agent = load(f"pddl {paths} --online", deadline_of(deadline), output=(lines := []).append)
+    assert played(agent, lines)[1] == "No way to the goal."
+
+
 def test_an_agent_copied_in_the_midst_of_thought_goes_on_the_same(load):
     agent = load(WAREHOUSE, deadline_of(10))
     agent.run(41)

@@ -25,6 +25,8 @@ ABANDON = "abandon"
 FINDINGS = ("final", "move", "place", "bound")
 # A state is named by this and its atoms' bits, in hexadecimal.
 _PLACE = "at-"
+# The look for a trap covers at most so many states for each that has been visited.
+_REACH = 4
 
 
 class Question(NamedTuple):
@@ -162,6 +164,8 @@ class Thought:
 
     def __init__(self, advisor: Advisor, question: Question, learned: Mapping[str, int]) -> None:
         space, state = advisor.model.space, advisor.state(question)
+        self._space, self._state = space, state
+        self._visited, self._sum = len(learned), sum(learned.values())
         self._place = f"{_PLACE}{state:x}"
         self._bound = learned.get(self._place, 0)
         remembered = {
@@ -174,9 +178,27 @@ class Thought:
     def after(self, budget: int) -> tuple[str, str, str, int]:
         """The FINDINGS after so many refinements. Each call gives no fewer than the last."""
         operator, least = self._choice.think(budget), self._choice.least
-        move = "none" if operator is None else written(operator.call)
         bound = self._bound if least is None else max(self._bound, least.low)
-        return "yes" if self._choice.is_final else "no", move, self._place, bound
+        # With no way to the goal the bounds rise for ever, so a look is taken as their sum doubles.
+        has_doubled = (self._sum + bound - self._bound).bit_length() > self._sum.bit_length()
+        if operator is None or (has_doubled and self._is_trapped):
+            return "yes", "none", self._place, bound
+        return "yes" if self._choice.is_final else "no", written(operator.call), self._place, bound
+
+    @cached_property
+    def _is_trapped(self) -> bool:
+        """Whether the states within reach are few beside those visited, and none is a goal."""
+        space, seen, waiting = self._space, {self._state}, [self._state]
+        while waiting and len(seen) <= _REACH * self._visited:
+            state = waiting.pop()
+            if space.task.is_goal(state):
+                return False
+            way_on = Refiner(space, Effort(), {}).root(space.clauses.clause(state), [space.top])
+            if way_on is not None or state == self._state:
+                fresh = {it.apply(state) for it in space.task.applicable(state)} - seen
+                seen |= fresh
+                waiting += sorted(fresh)
+        return not waiting
 
 
 def _atom(text: str) -> Atom:
