@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from statistics import fmean
 from time import process_time
 from typing import Any, NamedTuple
@@ -41,6 +41,9 @@ class Design(NamedTuple):
     shares: tuple[int, ...]
     scales: tuple[int, ...]
 
+    def deadlines(self) -> range:
+        return range(2 * self.budgets[-1])
+
 
 FULL = Design(100, (0, *(2**it for it in range(9))), (8, 32, 128), (1, 10))
 QUICK = Design(5, (0, 1, 2, 4, 8, 16), (4,), (1,))
@@ -49,6 +52,8 @@ QUICK = Design(5, (0, 1, 2, 4, 8, 16), (4,), (1,))
 class Measured(NamedTuple):
     known: Profile
     fresh: Profile
+    # On the fresh positions: the quality under doubling, at each deadline.
+    doubled: list[float]
 
 
 def conduct(order: Order) -> Iterator[Part]:
@@ -61,7 +66,8 @@ def conduct(order: Order) -> Iterator[Part]:
         f" of {design.positions} random positions where that move is optimal by the simulator."
         " The eight puzzle is searched by look-ahead, and the others by the online planner. Time"
         " is in decisions, and each refinement takes one. Budgets are chosen from one sample of"
-        " positions. Every quality below is from a second."
+        " positions. Every quality below is from a second. Doubling is run on each position. The"
+        " other plans are scored by the measured profile, which rounds a deadline down."
     )
     yield Plot("profiles", "Quality by deadline, known and unknown", _plot(design, measured))
     rows = [[it, *(each.fresh(it) for each in measured.values())] for it in design.budgets]
@@ -74,13 +80,18 @@ def conduct(order: Order) -> Iterator[Part]:
 
 def _measure(design: Design, name: str) -> Measured:
     mover = MOVERS[name]()
-    samples = (mover.sample(design.positions, seed) for seed in (0, 1))
-    return Measured(*(Profile.measure(mover.quality, it, design.budgets) for it in samples))
+    # A run repeats exactly, so one with the same position and budget is made only once.
+    quality = cache(mover.quality)
+    known, fresh = (mover.sample(design.positions, seed) for seed in (0, 1))
+    runs = [Doubling(partial(quality, position)) for position in fresh]
+    doubled = [fmean(it.run(time - it.time) for it in runs) for time in design.deadlines()]
+    profiles = (Profile.measure(quality, it, design.budgets) for it in (known, fresh))
+    return Measured(next(profiles), next(profiles), doubled)
 
 
 def _budgets(design: Design, measured: Mapping[str, Measured]) -> Table:
     rows: list[list[str | float]] = []
-    for name, (known, fresh) in measured.items():
+    for name, (known, fresh, _) in measured.items():
         for price in PRICES:
             budgets = known.best_budget(price), 0, design.budgets[-1]
             rows.append([name, str(price), budgets[0], *(fresh(it) - price * it for it in budgets)])
@@ -89,21 +100,15 @@ def _budgets(design: Design, measured: Mapping[str, Measured]) -> Table:
 
 
 def _unknown(design: Design, measured: Mapping[str, Measured]) -> Table:
-    times = range(2 * design.budgets[-1])
+    times = design.deadlines()
     deadline = dict.fromkeys(times, 1 / len(times))
     rows: list[list[str | float]] = []
-    for name, (known, fresh) in measured.items():
+    for name, (known, fresh, doubled) in measured.items():
         best = best_sequence(known, deadline).budgets
-        doubled, interrupted = fmean(_doubled(fresh, times)), fmean(map(fresh, times))
-        sequence = sequence_quality(fresh, best, deadline)
-        rows.append([name, doubled, sequence, " ".join(map(str, best)), interrupted])
+        sequence, interrupted = sequence_quality(fresh, best, deadline), fmean(map(fresh, times))
+        rows.append([name, fmean(doubled), sequence, " ".join(map(str, best)), interrupted])
     columns = ["agent", "doubling", "best sequence", "its budgets", "interrupted"]
     return Table("unknown", f"A deadline drawn evenly from 0 to {times[-1]}", columns, rows)
-
-
-def _doubled(profile: Profile, times: range) -> list[float]:
-    doubling = Doubling(profile)
-    return [doubling.run(time - doubling.time) for time in times]
 
 
 def _shares(design: Design, measured: Mapping[str, Measured]) -> Table:
@@ -149,15 +154,15 @@ def _workloads(scale: int) -> dict[str, Callable[[], object]]:
 
 def _plot(design: Design, measured: Mapping[str, Measured]) -> Figure:
     figure, count = Figure(figsize=(WIDTH, 4)), design.positions
-    times, ticks = range(2 * design.budgets[-1]), design.budgets[:1] + design.budgets[1::2]
-    for axes, (name, (_, fresh)) in zip(
+    times, ticks = design.deadlines(), design.budgets[:1] + design.budgets[1::2]
+    for axes, (name, (_, fresh, doubled)) in zip(
         figure.subplots(1, len(measured), sharey=True), measured.items(), strict=True
     ):
         bounds = [binomtest(round(it * count), count).proportion_ci() for it in fresh.qualities]
         axes.fill_between(fresh.budgets, *zip(*bounds, strict=True), color=colour(0), alpha=0.15)
         label = "told the deadline, or interrupted at it (95% interval)"
         axes.plot(fresh.budgets, fresh.qualities, "o-", ms=4, color=colour(0), label=label)
-        axes.step(times, _doubled(fresh, times), where="post", color=colour(1), label="doubling")
+        axes.step(times, doubled, where="post", color=colour(1), label="doubling")
         axes.set_xscale("symlog", base=2, linthresh=1, linscale=0.5)
         axes.set_xticks(ticks, map(str, ticks))
         axes.set(title=name, xlabel="deadline, in decisions", xlim=(-0.2, len(times)))

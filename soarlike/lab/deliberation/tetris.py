@@ -60,6 +60,8 @@ def conduct(order: Order) -> Iterator[Part]:
         " it uses the time that the agents do. High stack looks when the favourite placement leaves"
         " one free row or none. Intervals are 95% t intervals over the runs, and a lead is paired."
     )
+    if order.quick:
+        yield "A quick run shows the form of the report. Its agents have had no time to learn."
     yield Plot("lines", "Lines against time used, for each player and limit", _plot(results))
     columns = "limit", "player", "lines", "low", "high", "time used", "looks"
     columns_of_lead = "agents' lead", "lead low", "lead high"
