@@ -1,7 +1,7 @@
 """Describes a user's Python world or schedule, so that stored runs are not reused once it changes.
 
-The description holds the code, and the values and functions that it names in its own module or
-closure. It does not follow the code into other modules.
+The description holds the code, and the values and functions that it names. It follows them into the
+user's other modules, but not into installed libraries.
 """
 
 from __future__ import annotations
@@ -9,9 +9,12 @@ from __future__ import annotations
 import functools
 import inspect
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -59,13 +62,15 @@ def _parts(thing: object) -> list[object] | None:
         case FunctionType():
             return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, _surroundings(thing)]
         case type():
-            own = [base for base in thing.__mro__ if base.__module__ == thing.__module__]
+            own = [base for base in thing.__mro__ if not _is_foreign(base, thing.__module__)]
             members = [it for base in own for it in sorted(vars(base).items()) if _matters(*it)]
             return [thing.__name__, *members]
     is_told_by_repr = type(thing).__repr__ is not object.__repr__ and not is_dataclass(thing)
     if is_told_by_repr or not hasattr(thing, "__dict__"):
         return None
-    return [type(thing) if callable(thing) else type(thing).__name__, vars(thing)]
+    kind = type(thing)
+    is_followed = callable(thing) or not _is_library(kind.__module__)
+    return [kind if is_followed else kind.__name__, vars(thing)]
 
 
 def _matters(name: str, member: object) -> bool:
@@ -74,7 +79,15 @@ def _matters(name: str, member: object) -> bool:
 
 def _surroundings(function: FunctionType) -> list[object]:
     names = dict.fromkeys(_names(function.__code__))
-    found = [function.__globals__[name] for name in names if name in function.__globals__]
+    found: list[Any] = []
+    # The names include attributes, so `maps.SMALL` is found by looking in both places.
+    places = [function.__globals__]
+    for place in places:
+        for it in (place[name] for name in names if name in place):
+            found.append(it)
+            is_own = isinstance(it, ModuleType) and not _is_library(it.__name__)
+            if is_own and not any(vars(it) is known for known in places):
+                places.append(vars(it))
     return [
         *(cell.cell_contents for cell in function.__closure__ or ()),
         *(it.__qualname__ if _is_foreign(it, function.__module__) else it for it in found),
@@ -82,7 +95,16 @@ def _surroundings(function: FunctionType) -> list[object]:
 
 
 def _is_foreign(thing: object, module: str) -> bool:
-    return isinstance(thing, type | FunctionType) and thing.__module__ != module
+    if not isinstance(thing, type | FunctionType):
+        return False
+    return thing.__module__ != module and _is_library(thing.__module__)
+
+
+def _is_library(module: str | None) -> bool:
+    if module is None or module.partition(".")[0] in {*sys.stdlib_module_names, "soarlike"}:
+        return True
+    file = getattr(sys.modules.get(module), "__file__", None) or ""
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
 
 
 def _names(code: CodeType) -> Iterator[str]:
