@@ -6,7 +6,6 @@ import copy
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from soarlike.cli.worlds import open_world
 from soarlike.commands.files import write_file
 from soarlike.errors import CommandError
 from soarlike.lab.link import World
+from soarlike.lab.tape import Tape
 from soarlike.tools.debugger.debugger import Subject
 from soarlike.tools.debugger.replay import record
 
@@ -26,8 +26,12 @@ def debug_agent(
 ) -> None:
     from soarlike.tools.debugger.server import Server
 
-    subject = _subject(name, world, masks, partial(load_agent, name, seed, sys.stdout.write))
-    server = Server(subject._replace(learns=learn), port)
+    def world_of(agent: Agent) -> World | None:
+        return open_world(world, agent, name) if world or agent.world else None
+
+    load = partial(load_agent, name, seed, sys.stdout.write)
+    subject = Subject(Path(name).stem, load, world_of, masks, learn, has_files=not is_saved(name))
+    server = Server(subject, port)
     print(f"Debugging {name} at {server.address}\nCtrl-C stops it.", flush=True)
     if opens:
         # A browser in the terminal does not return until it is closed.
@@ -37,20 +41,19 @@ def debug_agent(
 
 
 def write_replay(
-    path: Path, agent: Agent, name: str, world: str | None, decisions: int | None, masks: bool
-) -> None:
-    """Record a copy of the agent, which does just what the agent itself is about to do."""
+    path: Path, agent: Agent, name: str, world: World | None, decisions: int | None, masks: bool
+) -> Tape:
+    """Record a copy of the agent, which does just what the agent itself is about to do.
+
+    Returns what the world answered, for the agent to hear in its turn.
+    """
     if path.suffix.lower() not in (".html", ".htm"):
         raise CommandError(f"a replay is a web page, so {path} should end in .html")
-    subject = _subject(name, world, masks, partial(copy.deepcopy, agent))
-    replay = record(subject._replace(has_files=False), decisions)
+    tape, load = Tape(), partial(copy.deepcopy, agent)
+    subject = Subject(Path(name).stem, load, lambda _: world, masks, has_files=False, tape=tape)
+    replay = record(subject, decisions)
     write_file(path, replay.html)
     which = "the first " * replay.is_cut_short
     warn(f"Recorded {which}{replay.decisions:,} decisions in {path}\n")
-
-
-def _subject(name: str, world: str | None, masks: bool, load: Callable[[], Agent]) -> Subject:
-    def world_of(agent: Agent) -> World | None:
-        return open_world(world, agent, name) if world or agent.world else None
-
-    return Subject(Path(name).stem, load, world_of, masks, has_files=not is_saved(name))
+    tape.rewind()
+    return tape

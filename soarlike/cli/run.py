@@ -11,7 +11,8 @@ from soarlike.cli.loading import load_agent, warn
 from soarlike.errors import RunError
 
 if TYPE_CHECKING:
-    from soarlike.lab.link import Link
+    from soarlike.lab.link import Link, World
+    from soarlike.lab.tape import Tape
 
 
 def run_agent(
@@ -26,17 +27,25 @@ def run_agent(
     agent = load_agent(name, seed, sys.stdout.write)
     if trace is not None:
         agent.command(f"trace {trace}")
-    if record is not None:
+
+    def recorded(opened: World | None) -> Tape | None:
+        if record is None:
+            return None
         from soarlike.cli.debug import write_replay
 
-        write_replay(record, agent, name, world, decisions, masks)
+        return write_replay(record, agent, name, opened, decisions, masks)
+
     if world is not None or agent.world is not None:
         from soarlike.cli.worlds import open_world
         from soarlike.lab.teams import link_for
 
         with open_world(world, agent, name) as opened:
-            _play(agent, link_for(agent, opened, masks), decisions)
-    elif (reason := agent.run(decisions)) and not agent.halted:
+            link = link_for(agent, opened, masks)
+            link.tape = recorded(opened)
+            _play(agent, link, decisions)
+        return
+    recorded(None)
+    if (reason := agent.run(decisions)) and not agent.halted:
         warn(reason + "\n")
         if len(agent.goals) > inside(agent).session.kernel.limits.max_goal_depth.value:
             warn(f"  {_remedy(agent)}\n")

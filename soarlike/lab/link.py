@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -20,6 +21,7 @@ from soarlike.lab.observations import (
     read_reward,
 )
 from soarlike.lab.parallel import Parallel, make_registered, registered
+from soarlike.lab.tape import Tape
 from soarlike.memory.symbols import SMALL
 from soarlike.views.inspector import Choice
 from soarlike.worlds import BUNDLED, peasants
@@ -27,6 +29,8 @@ from soarlike.worlds.coding import TileSpace
 
 World = gymnasium.Env[Any, Any]
 WorldFactory = Callable[[], World]
+# The input that a world's answer makes, `terminated` and `truncated`.
+Heard = tuple[dict[str, Any], bool, bool]
 
 # The length of an episode in a world that sets no limit of its own.
 MAX_STEPS = 1000
@@ -80,6 +84,8 @@ class Link:
     Features take time to work out, so only an agent whose rules name them is given them.
     """
 
+    tape: Tape | None = None
+
     def __init__(self, agent: Agent, world: World, masks: bool = True) -> None:
         self._agent = agent
         self._world = world
@@ -104,13 +110,13 @@ class Link:
         self, start: object = None, max_steps: int | None = None, max_decisions: int | None = None
     ) -> Episode:
         """Play one episode. It is cut short after `max_steps`, or once past `max_decisions`."""
-        agent, choose, act, hear = self._agent, self._choose, self._world.step, self.hear
+        agent, choose, ask = self._agent, self._choose, self.taped(self.ask)
         max_steps = max_steps or self.max_steps
         inputs = self.begin(start)
         total, steps, first, clock = 0.0, 0, agent.decisions, inputs["step"]
         while True:
             steps += 1
-            inputs, terminated, truncated = hear(clock + steps, act(choose(inputs)[1]))
+            inputs, terminated, truncated = ask(clock + steps, choose(inputs)[1])
             total += inputs["reward"]
             is_late = max_decisions is not None and agent.decisions - first >= max_decisions
             if self._deadline and time.monotonic() > self._deadline:
@@ -125,7 +131,7 @@ class Link:
         agent = self._agent
         name, action = self._choose(self.begin(start))
         choices = agent.choices
-        inputs, terminated, _ = self.hear(agent.steps, self._world.step(action))
+        inputs, terminated, _ = self.ask(agent.steps, action)
         self.end(inputs, terminated)
         return str(name), choices
 
@@ -138,11 +144,20 @@ class Link:
                 agent.end_episode({}, truncated=True)
         options = None if start is None else {"start": start}
         self.seed = agent.random.getrandbits(32)
-        answer = self._world.reset(seed=self.seed, options=options)
+        return self.taped(self._reset)(agent.steps, self.seed, options)[0]
+
+    def taped(self, ask: Callable[..., Heard]) -> Callable[..., Heard]:
+        return ask if self.tape is None else partial(self.tape.through, ask)
+
+    def ask(self, step: int, action: Any) -> Heard:
+        return self.hear(step, self._world.step(action))
+
+    def _reset(self, step: int, seed: int, options: dict[str, Any] | None) -> Heard:
+        answer = self._world.reset(seed=seed, options=options)
         if not (isinstance(answer, tuple) and len(answer) == 2):
             raise _misfit("reset", "observation, info", answer)
         observation, info = answer
-        return self.hear(agent.steps, (observation, 0, False, False, info))[0]
+        return self.hear(step, (observation, 0, False, False, info))
 
     def _is_under_way(self) -> bool:
         return bool(self._agent.choices)
@@ -152,8 +167,7 @@ class Link:
             inputs["legal"] = ()
         self._agent.end_episode(inputs, truncated=not terminated)
 
-    def hear(self, step: int, answer: Any) -> tuple[dict[str, Any], bool, bool]:
-        """From the world's answer to an action: the input, `terminated` and `truncated`."""
+    def hear(self, step: int, answer: Any) -> Heard:
         try:
             observation, reward, terminated, truncated, info = answer
         except (TypeError, ValueError):

@@ -96,6 +96,23 @@ def test_an_episode_from_a_listed_start_is_played_out(do):
     assert json.loads(do("evaluate left --world mine:Long --json").stdout)["return"] == 150
 
 
+@pytest.mark.parametrize(
+    "line", ["right --world mine:Loud", "left --world mine:Loud --decisions 7"]
+)
+def test_a_recorded_run_asks_the_world_no_more_than_a_plain_one(do, line):
+    plain, recorded = do(f"run {line} --trace 0"), do(f"run {line} --trace 0 --record run.html")
+    assert (recorded.returncode, recorded.stdout) == (0, plain.stdout)
+    assert recorded.stderr.endswith(plain.stderr)
+    assert plain.stdout.startswith("made\nreset\nstep")
+
+
+def test_a_world_that_fails_while_it_is_recorded_fails_once(do, tmp_path):
+    done = do("run right --world mine:Brittle --trace 0 --record run.html")
+    assert (done.returncode, done.stdout) == (1, "step 1\n")
+    assert "return 1 / 0" in done.stderr
+    assert (tmp_path / "run.html").is_file()
+
+
 def test_an_export_replaces_none_of_the_agents_own_files(do, tmp_path):
     (tmp_path / "top.soar").write_text("source left.soar")
     done = do("export top --out left.soar")

@@ -12,6 +12,7 @@ from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import CommandError, RunError, SoarlikeError, Source
 from soarlike.kernel import limits
 from soarlike.lab.link import World
+from soarlike.lab.tape import Tape
 from soarlike.language.script import commands
 from soarlike.tools.debugger.breakpoints import Breakpoints
 from soarlike.tools.debugger.moments import Data, rows
@@ -43,6 +44,7 @@ class Subject(NamedTuple):
     masks: bool = True
     learns: bool = False
     has_files: bool = True
+    tape: Tape | None = None
 
     def start(self) -> Run:
         agent = self.load()
@@ -50,7 +52,7 @@ class Subject(NamedTuple):
         world = self.open_world(agent)
         if world is not None and self.learns:
             agent.configure("learning", True)
-        return Run(agent, None if world is None else Stage(world, self.masks), program)
+        return Run(agent, None if world is None else Stage(world, self.masks, self.tape), program)
 
 
 class Debugger:

@@ -74,6 +74,7 @@ class Run:
         if self._link is None:
             assert self.stage is not None
             self._link = link_for(self.agent, self.stage.world, self.stage.masks)
+            self._link.tape = self.stage.tape
         return self._link
 
     def prepare(self) -> None:
@@ -153,8 +154,7 @@ class Run:
         link = self.link
         name, action = link.act(commands, stage.inputs)
         with blaming_the_world():
-            answer = stage.world.step(action)
-            stage.inputs, terminated, truncated = link.hear(self.agent.steps, answer)
+            stage.inputs, terminated, truncated = link.taped(link.ask)(self.agent.steps, action)
         stage.actions.append(action)
         stage.last_action, stage.is_news = _spelled(name), True
         stage.reward += stage.inputs["reward"]

@@ -12,12 +12,14 @@ from gymnasium.utils import EzPickle
 
 from soarlike.errors import RunError, SoarlikeError
 from soarlike.lab.link import World
+from soarlike.lab.tape import Tape
 
 
 @dataclass
 class Stage:
     world: World
     masks: bool
+    tape: Tape | None = None
     episode: int = 0
     seed: int = 0
     actions: list[Any] = field(default_factory=list)
