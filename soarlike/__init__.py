@@ -12,6 +12,7 @@ from soarlike.errors import (
     RunError,
     SavedAgentError,
     SoarlikeError,
+    SoarlikeWarning,
     UnsupportedError,
 )
 
@@ -51,6 +52,7 @@ __all__ = [
     "RunError",
     "SavedAgentError",
     "SoarlikeError",
+    "SoarlikeWarning",
     "UnsupportedError",
     "evaluate",
     "pddl_world",

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Self
+from warnings import warn_explicit
 
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
@@ -17,7 +19,7 @@ from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text, write_rules
 from soarlike.commands.session import Session
 from soarlike.decide.cooling import GoalRun
-from soarlike.errors import InputError, Source, whole_number
+from soarlike.errors import InputError, SoarlikeWarning, Source, whole_number
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import leaving_no_mark
 from soarlike.saving import container, reader, writer
@@ -38,8 +40,8 @@ class Agent(Inspector):
     """A Soar agent: its rules, working memory, settings and random generator.
 
     The same `seed` gives the same run. `output` is called with what the agent writes and traces
-    during `step` and `run`; without it that text is dropped. Warnings go the same way as other
-    text, unless `warnings` is there to take them.
+    during `step` and `run`; without it that text is dropped. Warnings go to `warnings`, or else
+    the same way as other text. With neither, those of a run become Python's `SoarlikeWarning`s.
     """
 
     # With these in slots, `vars` holds only what a subclass or a user has added.
@@ -50,6 +52,7 @@ class Agent(Inspector):
         "_engine",
         "_is_ready",
         "_kernel",
+        "_sinks",
         "_subscriptions",
     )
 
@@ -65,6 +68,8 @@ class Agent(Inspector):
         self._subscriptions = Subscriptions(self._session.team, callbacks)
         self._session.console.sink = callbacks.shielded(output) if output else None
         self._session.console.warning_sink = callbacks.shielded(warnings) if warnings else None
+        self._session.console.last_resort = callbacks.shielded(partial(_warn_once, {}))
+        self._sinks = output, warnings
         self._engine = self._session.engine
         self._is_ready = False
 
@@ -214,13 +219,20 @@ class Agent(Inspector):
         path: str | os.PathLike[str],
         output: Callable[[str], object] | None = None,
         warnings: Callable[[str], object] | None = None,
+        **arguments: Any,
     ) -> Self:
         """Open a saved agent, which goes on exactly as it would have.
 
         The file holds no Python, so functions that were given to the agent must be given again.
+        A subclass is first constructed from `arguments`. It keeps the attributes, functions and
+        listeners that this gives it, and the file takes the place of its rules and settings.
         """
-        agent = cls(0, output, warnings)
+        agent = cls(**arguments)
+        callbacks, subscriptions, sinks = agent._callbacks, agent._subscriptions, agent._sinks
+        Agent.__init__(agent, 0, output or sinks[0], warnings or sinks[1])
         reader.load(agent._session, os.fspath(path))
+        agent._provide(callbacks.schedules, callbacks.actions)
+        agent._subscriptions.take_over(subscriptions)
         return agent
 
     def export(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -244,6 +256,9 @@ class Agent(Inspector):
         data, schedules, actions, attributes = state
         vars(self).update(attributes)
         reader.restore(self._session, data, "the pickled agent")
+        self._provide(schedules, actions)
+
+    def _provide(self, schedules: dict[str, Any], actions: dict[str, Any]) -> None:
         for name, function in schedules.items():
             self.add_schedule(name, function)
         for name, function in actions.items():
@@ -273,6 +288,11 @@ class Agent(Inspector):
         self._session.prepare(0)
         self._engine = self._session.engine
         self._is_ready = True
+
+
+def _warn_once(given: dict[Any, Any], text: str) -> None:
+    """The cause is in the rules, so no line of Python is blamed. Each agent has its own `given`."""
+    warn_explicit(text, SoarlikeWarning, "<agent>", 1, "soarlike", given)
 
 
 class Inside(NamedTuple):

@@ -36,11 +36,11 @@ def train(
 ) -> History:
     """Turn learning on and play so many episodes, calling `progress` with the history after each.
 
-    `env` is a Gymnasium environment with discrete actions, or the name of one. For a team it is a
-    PettingZoo parallel environment, whose agents' rewards add up to the return. An episode is cut
-    short after `max_steps`: by default the world's own time limit, or 1,000 if it has none.
-    With `masks` false, the world's action masks are ignored. Ctrl-C gives the episode a moment
-    to end, and then cuts it short.
+    `env` is a Gymnasium environment with discrete actions, its name, or a class or function that
+    makes it. For a team it is a PettingZoo parallel environment, whose agents' rewards add up to
+    the return. An episode is cut short after `max_steps`: by default the world's own time limit, or
+    1,000 if it has none. With `masks` false, the world's action masks are ignored. Ctrl-C gives the
+    episode a moment to end, and then cuts it short.
     """
     _check(agent, episodes, max_steps)
     with _opened(env, agent) as world:
@@ -128,8 +128,8 @@ def _opened(env: World | WorldFactory | str, agent: Agent) -> AbstractContextMan
         made = as_world(given())
         return made if isinstance(made, gymnasium.Env) else nullcontext(made)
     if ":" in env:
-        hint = "In Python, import it and give the class, an environment or its id."
-        raise CommandError(f"{env} names a module, as only the command line may", hint=hint)
+        hint = "A name here imports nothing. Import it, and give the class or its id."
+        raise CommandError(f"there is no world called {env}", hint=hint)
     return planning_world(agent) if env == OWN_WORLD else make_world(env)
 
 

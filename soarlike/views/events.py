@@ -160,6 +160,11 @@ class Subscriptions(Listener):
         self._connect()
         return subscription
 
+    def take_over(self, other: Subscriptions) -> None:
+        """The table is shared, so that the other's subscriptions can still be removed."""
+        self._to = other._to
+        self._connect()
+
     def _remove(self, subscription: Subscription) -> None:
         for subscribers in self._to.values():
             subscribers.pop(subscription, None)

@@ -24,7 +24,7 @@ def test_an_agent_with_a_planning_problem_trains_in_its_own_world(agent):
 
 
 @pytest.mark.parametrize(
-    ("world", "words"), [("mine:Maze", "import it"), (dict, "not a dict"), ("pddl", "pddl")]
+    ("world", "words"), [("mine:Maze", "Import it"), (dict, "not a dict"), ("pddl", "pddl")]
 )
 def test_what_makes_no_world_is_refused(agent, world, words):
     with pytest.raises(soarlike.CommandError, match=words):

@@ -88,6 +88,7 @@ class Painter:
         rules = run.kernel.rules.by_name
         if self._twin is None or self._twin_of != (era, len(rules)):
             self._twin, self._twin_of = run.checkpoint().restore_agent(), (era, len(rules))
+            inside(self._twin).session.console.last_resort = None
             self._twin.on("decision", self._note_ties)
             self._twin.on("phase", partial(self._hold, self._twin))
         for name, own in inside(self._twin).kernel.rules.by_name.items():
