@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from types import GenericAlias
 from typing import Any
 
 from soarlike.collector import seldom_collecting
@@ -28,7 +29,8 @@ from soarlike.settings import Real
 from soarlike.teams.threads import Thread
 
 _Tables = dict[str, list[Any]]
-_RULE = tuple[str, int, float, float, float, float, int]
+# The kinds in a rule's entry, but for its constants and its place.
+_RULE = (str, int, None, None, int, float, float, float, float, int)
 _SOURCES = tuple[tuple[str, str, int], ...]
 _FORMER = tuple[FormerSource, ...]
 _TRIPLE = tuple[Identifier, Symbol, Symbol]
@@ -81,7 +83,9 @@ class _Reader:
         self._read_settings(session)
         self._read_memory()
         self._read_rules(syntax)
+        counted = kernel.results.chunker.counts.keys()
         self._read_run()
+        require(kernel.results.chunker.counts.keys() == counted, "the counts of chunking")
         roster = session.team.roster
         for entry in document["threads"]:
             reader = _Reader(roster.add(checked(entry["name"], str, "name")), entry, tables)
@@ -223,6 +227,7 @@ class _Reader:
             rule = checked(syntax.nodes[node], Rule, "shape")
             shapes.append((rules.reader.shape(rule), syntax.blanks(rule)))
             rules.plan_for(shapes[-1][0])
+        _check_rules(document["rule"])
         self._tables["rule"] = [
             self._rule(entry, shapes, number < document["loaded"])
             for number, entry in enumerate(document["rule"])
@@ -235,11 +240,10 @@ class _Reader:
     ) -> Production:
         name, index, constants, place, firings, current, future, internal, success, updates = entry
         shape, blanks = shapes[index]
-        checked((name, *entry[4:]), _RULE, "rule")
-        require(len(constants) == blanks and all(map(is_constant, constants)), "a rule's constants")
+        require(type(constants) is list and len(constants) == blanks, "a rule's constants")
         require(not (shape.gives_number and isinstance(constants[-1], str)), "a rule's value")
         rules = self._kernel.rules
-        definition = Definition(name, shape, checked(constants, list, "rule"), self._place(place))
+        definition = Definition(name, shape, constants, self._place(place))
         if is_loaded:
             rules.add(definition)
         rule = rules.by_name[name] if is_loaded else rules.production(definition)
@@ -306,6 +310,14 @@ class _Reader:
                 parent.child = goal
             kernel.learner.opened(goal)
             parent = goal
+
+
+def _check_rules(entries: list[list[Any]]) -> None:
+    """A column at a time and each value once, since there may be millions of rules."""
+    for number, kind in enumerate(_RULE):
+        if kind is not None:
+            checked(list({it[number] for it in entries}), GenericAlias(list, kind), "rule")
+    require(all(map(is_constant, {each for it in entries for each in it[2]})), "a rule's constants")
 
 
 def _identifier(entry: dict[str, Any]) -> Identifier:

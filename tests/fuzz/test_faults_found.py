@@ -101,6 +101,8 @@ def shared_negations(document):
     "spoil",
     [
         part("cycle", phase=7),
+        part("chunker", counts={"dict": []}),
+        lambda it: it["rule"][0].__setitem__(6, "much"),
         lambda it: (part("cycle", phase=0)(it), part("elaborator", paused_after=1)(it)),
         part("commands", aliases={"dict": [["p", {"list": []}]]}),
         part("commands", aliases={"dict": [["p", 1]]}),
