@@ -22,6 +22,8 @@ from soarlike.language.rules import Call, Constant, Expression, Make, Variable
 _NUMERIC = {*arithmetic.FUNCTIONS, *chance.FUNCTIONS, *navigation.FUNCTIONS, "strlen", "size", "dc"}
 _NUMERIC -= {"select-point-closest-to-vector"}
 _UNFORESEEN = ("exec", "from-st-xml", "@")
+# Each round of forcing may fire most rules again. After so many, the rest are forced together.
+_MOST_ROUNDS = 20
 
 
 class Firing:
@@ -122,9 +124,10 @@ class Firing:
 def infer(graph: Graph, firings: list[Firing]) -> None:
     agenda = _Agenda(graph)
     agenda.settle(firings)
-    blocked = [it for it in firings if it.written]
+    blocked, rounds = [it for it in firings if it.written], 0
     while blocked := [it for it in blocked if not (it.matches or it.is_forced)]:
-        first = _first_causes(blocked)
+        rounds += 1
+        first = _first_causes(blocked) if rounds <= _MOST_ROUNDS else blocked
         for firing in first:
             firing.is_forced = True
         agenda.settle(first)
