@@ -165,10 +165,17 @@ class Production:
         return other
 
     def _acts_as(self, other: Production) -> bool:
-        return self.plan.signature == other.plan.signature and self._values() == other._values()
+        """Thousands of rules may have the same conditions, so this makes no objects."""
+        ours, theirs = self.plan.values, other.plan.values
+        if len(ours) != len(theirs):
+            return False
+        for index in range(len(ours)):
+            if self._given(ours[index]) is not other._given(theirs[index]):
+                return False
+        return self.plan.signature == other.plan.signature
 
-    def _values(self) -> list[Symbol]:
-        return [it.constant or self.constants[it.blank] for it in self.plan.values]
+    def _given(self, operand: Operand) -> Symbol:
+        return self.constants[operand.blank] if operand.constant is None else operand.constant
 
     def enter(self, node: Node) -> None:
         self.next_at_node = node.first_production
