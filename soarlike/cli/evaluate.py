@@ -47,8 +47,10 @@ def evaluate_agent(
     print(json.dumps(results) if as_json else verdict.words)
 
 
-def judge(agent: Agent, world: World, episodes: int | None, limits: Limits) -> Verdict:
-    """Play greedily: once from every start that the world lists, unless given `episodes`."""
+def judge(
+    agent: Agent, world: World, episodes: int | None, limits: Limits, most: int = EPISODES
+) -> Verdict:
+    """Play greedily: `episodes` if given, or from every start that the world lists, or `most`."""
     best = offered(world, "optimum")
     optimum = best() if best else None
     beside = "" if optimum is None else f" (the optimum is {optimum:.6f})"
@@ -57,7 +59,7 @@ def judge(agent: Agent, world: World, episodes: int | None, limits: Limits) -> V
         if means := examiner.every_start():
             words = f"Greedy score over all {means['episodes']:,} starts: {means['score']:.6f}"
             return Verdict({**means, "optimum": optimum}, words + beside)
-    played, loops = _play(agent, world, episodes, limits)
+    played, loops = _play(agent, world, episodes, limits, most)
     returns = [it.reward for it in played]
     results: dict[str, Any] = {**(means_of(played) or {}), "optimum": optimum, "returns": returns}
     words = (
@@ -69,12 +71,12 @@ def judge(agent: Agent, world: World, episodes: int | None, limits: Limits) -> V
         words += f"\nReward per step: {results['score']:.6f}{beside}"
     if loops:
         words += f"\n{loops:,} of them had not ended after {MAX_STEPS:,} steps"
-        words += ", so no more were played." if len(played) < (episodes or EPISODES) else "."
+        words += ", so no more were played." if len(played) < (episodes or most) else "."
     return Verdict(results, words)
 
 
 def _play(
-    agent: Agent, world: World, episodes: int | None, limits: Limits
+    agent: Agent, world: World, episodes: int | None, limits: Limits, most: int
 ) -> tuple[list[Episode], int]:
     """Also counts the episodes that were cut short where no one had set a limit."""
     link = link_for(agent, world, limits.masks)
@@ -82,7 +84,7 @@ def _play(
     played: list[Episode] = []
     loops = 0
     with aside(agent):
-        while len(played) < (episodes or EPISODES) and (episodes or loops < MOST_LOOPS):
+        while len(played) < (episodes or most) and (episodes or loops < MOST_LOOPS):
             played.append(link.play(max_steps=limits.max_steps))
             loops += is_endless and played[-1].steps == MAX_STEPS
     return played, loops

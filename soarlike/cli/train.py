@@ -12,7 +12,7 @@ from rich import progress
 from rich.console import Console
 
 from soarlike.agent import Agent
-from soarlike.cli.evaluate import Limits, judge
+from soarlike.cli.evaluate import EPISODES, Limits, judge
 from soarlike.cli.loading import (
     SAVED_SUFFIX,
     is_saved,
@@ -27,6 +27,8 @@ from soarlike.lab.plots import plot_learning
 from soarlike.lab.training import train
 
 INTERRUPTED = 130
+# Where episodes are long, a short training would else spend most of its time on the score.
+_FEWEST_SCORED = 5
 
 
 def train_agent(
@@ -61,7 +63,9 @@ def train_agent(
             raise
         saved = _save(agent, out, stem)
         try:
-            verdict = judge(agent, world, None, limits)
+            verdict = judge(
+                agent, world, None, limits, min(max(episodes, _FEWEST_SCORED), EPISODES)
+            )
         except BaseException:
             warn(f"The training is saved in {saved}, but its scoring did not finish.\n")
             raise
