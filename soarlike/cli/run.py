@@ -71,4 +71,4 @@ def _play(agent: Agent, link: Link, decisions: int | None) -> None:
         finally:
             agent.command("")  # ends the line that the agent was writing
         decisions = decisions and decisions - episode.decisions
-        warn(f"episode {number}: reward {episode.reward:g} in {episode.steps} steps\n")
+        warn(f"episode {number}: return {episode.reward:g} in {episode.steps} steps\n")

@@ -27,6 +27,8 @@ def stopping(verb: str, balance: Balance) -> str:
     if best is None:
         return f"It {verb}, with no computation on offer."
     joint = "since" if best[0] <= stop else "by chance or by another preference, though"
+    if best[0] == stop:
+        joint = "with nothing between them:"
     worth = f"{number(best[0])} after its cost of {number(best[1])}"
     return f"It {verb}, {joint} the best computation is worth {worth}, and stopping {number(stop)}."
 

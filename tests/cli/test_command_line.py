@@ -54,12 +54,12 @@ def test_run_traces_so_many_decisions(cli, file):
 def test_run_plays_one_episode_in_the_agents_world(cli, file):
     done = cli("run", file(NORTH))
     assert done.returncode == 0
-    assert re.fullmatch(r"episode 1: reward -\d+ in \d+ steps\n", done.stderr)
+    assert re.fullmatch(r"episode 1: return -\d+ in \d+ steps\n", done.stderr)
 
 
 def test_run_in_a_chosen_world_stops_after_so_many_decisions(cli, file):
     done = cli("run", file(NORTH), "--world", "taxi-infinite", "--decisions", "40")
-    assert done.stderr == "episode 1: reward -40 in 40 steps\n"
+    assert done.stderr == "episode 1: return -40 in 40 steps\n"
 
 
 def test_the_flat_agent_is_found_from_any_folder(cli):

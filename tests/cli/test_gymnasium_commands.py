@@ -83,7 +83,7 @@ def test_every_command_takes_a_saved_agent(ok, cli, agent, tmp_path):
     agent.save(tmp_path / "saved")
     assert json.loads(ok("evaluate saved --episodes 2 --json"))["returns"] == [-13, -13]
     assert ok("evaluate saved --episodes 2").startswith("Greedy return over 2 episodes: -13 ")
-    assert cli("run", "saved").stderr.startswith("episode 1: reward -")
+    assert cli("run", "saved").stderr.startswith("episode 1: return -")
     assert ok("shell saved", stdin="print --rl") == agent.command("print --rl") + "\n"
     assert ok("export saved") == agent.export()
     assert "saved is a saved agent" in cli("export", "saved", "--out", "saved").stderr
