@@ -71,6 +71,7 @@ def excuse(graph: Graph, scope: Scope, bound: list[int], asked: list[Triple]) ->
                     reached[link.value.variable] = graph.follow(*asked[-1])[2]
                 continue
             gaps.append(Gap(link, reached[link.subject], bound[link.subject]))
+            bound[link.subject] = max(bound[link.subject], 0)  # if nothing leads to it
         for field in (link.attribute, link.value):
             if bound[field.variable] == EVERYTHING:
                 bound[field.variable] = max(field.allowed, 0)

@@ -71,9 +71,8 @@ def _check_identifiers(kernel: Kernel, identifiers: list[Identifier]) -> None:
             _check_element(kernel, identifier, wme)
             links[wme.value] += identifier is not memory.root or wme.attribute is memory.state_key
         for slot in identifier.slots():
-            is_for_proposals = slot.key is memory.proposal_key
+            is_for_proposals = slot.key is memory.proposal_key and identifier.is_state
             require(slot.holds_proposals == is_for_proposals, "a slot for proposals")
-            require(identifier.is_state or not is_for_proposals, "a slot for proposals")
     for identifier in identifiers:
         listed, link = [], identifier.first_link
         while link is not None:
@@ -103,7 +102,8 @@ def _check_element(kernel: Kernel, identifier: Identifier, wme: Wme) -> None:
     require(wme.source in preferences or not wme.timetag, "the source of an element")
     require(bool(wme.timetag) == (memory.support(wme) is not None), "the support of an element")
     for it in preferences:
-        require(memory.record_for(it) is wme and it.attribute is wme.attribute, "a preference")
+        is_alike = it.attribute is wme.attribute and it.value is wme.value
+        require(it.identifier is identifier and is_alike, "a preference")
 
 
 def _check_preferences(kernel: Kernel, preferences: list[Preference]) -> None:

@@ -70,7 +70,8 @@ def test_a_colour_code_in_pddl_is_named(tmp_path):
 
 
 def test_an_agent_with_a_rule_that_is_linked_to_no_state_can_be_saved(load):
-    agent = copy.deepcopy(load("sp {a (<x> ^name it) --> (write found)}"))
+    rules = "sp {a (<x> ^name it) --> (write found)}", "sp {b (<x> ^operator <o> +) --> (halt)}"
+    agent = copy.deepcopy(load(*rules))
     assert "found" in agent.command("wm add I2 ^name it; run 1")
 
 
@@ -78,6 +79,12 @@ def test_a_rule_with_every_kind_of_test_can_be_saved(load):
     tests = "<> 1 < 2 <= 3 > 4 >= 5 <=> 6 @ <s> !@ <s> @+ @- << a b >>"
     agent = load(f"sp {{a (state <s> ^a {{<a> {tests}}}) --> (halt)}}; pwatch a")
     assert copy.deepcopy(agent).export() == agent.export()
+
+
+def test_the_checker_ends_on_a_rule_that_copies_a_subject_linked_to_nothing(tmp_path):
+    rule = "sp {a (state <s> ^goal <name>) (<door> ^name <name>) --> (<s> ^by <door>)}"
+    (tmp_path / "it.soar").write_text(rule)
+    assert "unlinked" in [it.code for it in check(tmp_path / "it.soar").findings]
 
 
 def part(name, **changes):
