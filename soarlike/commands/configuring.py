@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from soarlike.commands.arguments import ON_OR_OFF, Arguments
 from soarlike.commands.session import Session
+from soarlike.decide.exploration import Exploration
 from soarlike.decide.semantics import CONFLICT, CONSTRAINT_FAILURE, NO_IMPASSE, TIE
 from soarlike.errors import CommandError
 from soarlike.kernel.limits import PHASES
@@ -11,15 +12,20 @@ from soarlike.language.lexer import LIKE_AN_IDENTIFIER
 from soarlike.settings import Setting, Settings
 
 GET_OR_SET = {"--set": "-s", "--get": "-g"}
-_POLICIES = {
-    "--boltzmann": "-b",
-    "--epsilon-greedy": "-g",
-    "--first": "-f",
-    "--last": "-l",
-    "--softmax": "-x",
+# Each policy and setting of selection is an option by its name. Soar has short forms for these.
+_SHORT_FORMS = {
+    "boltzmann": "-b",
+    "epsilon-greedy": "-g",
+    "first": "-f",
+    "last": "-l",
+    "softmax": "-x",
+    "epsilon": "-e",
+    "temperature": "-t",
+    "auto-reduce": "-a",
+    "reduction-policy": "-p",
+    "reduction-rate": "-r",
+    "stats": "-s",
 }
-_PARAMETERS = {"--epsilon": "-e", "--temperature": "-t", "--auto-reduce": "-a"}
-_SCHEDULES = {"--reduction-policy": "-p", "--reduction-rate": "-r"}
 _STOP_OPTIONS = {
     "--before": "-B",
     "--after": "-A",
@@ -82,7 +88,7 @@ def rl(session: Session, arguments: Arguments) -> None:
         hint = "`trace --rl` shows each update."
         raise CommandError("soarlike does not have Soar's rl --trace", hint=hint)
     name = arguments.words[0].text if arguments else ""
-    if f"--{name}" in _PARAMETERS:
+    if name in _selection_settings(session.kernel.exploration):
         hint = f"Write decide indifferent-selection --{name} VALUE."
         raise CommandError(
             f"{name} is a setting of selection, not of rl", arguments.words[0].place, hint
@@ -116,25 +122,33 @@ def indifferent_selection(session: Session, arguments: Arguments) -> None:
     """decide indifferent-selection [--POLICY] [--SETTING [VALUE]]: How operators are drawn.
 
     As in --boltzmann, --temperature 5, --auto-reduce on, --reduction-policy epsilon linear and
-    --reduction-rate epsilon linear 0.001. Softmax draws in proportion to the positive values.
+    --reduction-rate epsilon linear 0.001.
     """
     exploration = session.kernel.exploration
     if not arguments:
         session.console.line(exploration.policy.show())
+    policies = exploration.policy.options
+    names = [*policies, *_selection_settings(exploration), "stats"]
+    options = {f"--{it}": _SHORT_FORMS.get(it, "") for it in names}
     while arguments:
-        option = arguments.choose(_POLICIES | _PARAMETERS | _SCHEDULES | {"--stats": "-s"})
-        name = option.removeprefix("--")
-        if option in _POLICIES:
+        name = arguments.choose(options).removeprefix("--")
+        if name in policies:
             exploration.policy.assign(name)
-        elif option == "--stats":
+        elif name == "stats":
             show(session, exploration)
         else:
-            if option in _SCHEDULES:
+            if name not in exploration.by_name:
                 words = [arguments.choose(["epsilon", "temperature"], "parameter")]
-                if option == "--reduction-rate":
+                if name == "reduction-rate":
                     words.append(arguments.choose(["exponential", "linear"], "schedule"))
                 name = " ".join([*words, name])
             _get_or_set(session, exploration.find(name), arguments)
+
+
+def _selection_settings(exploration: Exploration) -> list[str]:
+    """As options. A schedule's goes by its last word, as in "epsilon linear reduction-rate"."""
+    own_forms = exploration.policy, exploration.mode
+    return [name.split()[-1] for name, it in exploration.by_name.items() if it not in own_forms]
 
 
 def numeric_indifferent_mode(session: Session, arguments: Arguments) -> None:

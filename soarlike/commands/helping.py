@@ -14,6 +14,8 @@ from soarlike.commands.session import Command, Session
 from soarlike.commands.table import SETTINGS
 from soarlike.commands.tracer import TOPICS
 from soarlike.commands.tracing import trace
+from soarlike.decide.exploration import Exploration
+from soarlike.explain import wording
 from soarlike.kernel.cycle import Kernel
 from soarlike.settings import NO_EFFECT, Settings
 
@@ -34,7 +36,12 @@ def details(session: Session, command: Command) -> list[str]:
         lines += _wrap("; ".join(f"{it} = {' '.join(words)}" for it, words in longer.items()))
     settings = command.settings if isinstance(command, Family) else None
     if settings := settings or SETTINGS.get(members[0]):
-        lines += _settings(settings(Session(Kernel(0), session.execute)))  # it has the defaults
+        group = settings(Session(Kernel(0), session.execute))  # it has the defaults
+        if isinstance(group, Exploration):
+            for it in group.policies:
+                account = wording.draw(group, it, group.temperature.parameter.value)
+                lines += [f"  --{it.name}", *_wrap(account)]
+        lines += _settings(group)
     if command is trace:
         for name, topic in TOPICS.items():
             level = f", level {topic.level}" * bool(topic.level)

@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from random import Random
 from typing import Final, final
 
-from mypy_extensions import i64
-
+from soarlike.decide.policies import Greedy, Policy, every_policy
+from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal
 from soarlike.settings import Choice, Real, Settings, Switch
-
-SOFTMAX: Final = 0
-BOLTZMANN: Final = 1
-EPSILON_GREEDY: Final = 2
-FIRST: Final = 3
-LAST: Final = 4
 
 
 @final
@@ -46,8 +39,7 @@ class Schedule:
 class Exploration(Settings):
     def __init__(self, random: Random) -> None:
         super().__init__()
-        policies = ["softmax", "boltzmann", "epsilon-greedy", "first", "last"]
-        self.policy: Final = self.declare(Choice("policy", policies, "How an operator is drawn."))
+        self.policy: Final = self.declare(Choice("policy", [], "How an operator is drawn."))
         self.mode: Final = self.declare(
             Choice("numeric-indifferent-mode", ["sum", "avg"], "How an operator's numbers combine.")
         )
@@ -60,8 +52,11 @@ class Exploration(Settings):
         self.temperature: Final = Schedule(
             self, Real("temperature", 25.0, "The Boltzmann temperature.", positive=True)
         )
+        self.policies: Final[list[Policy]] = every_policy(self, self.epsilon.parameter)
+        self.policy.options = [it.name for it in self.policies]
         # Overrides the policy while an agent is evaluated.
         self.greedy = False
+        self._greedy: Final = Greedy()
         self._random: Final = random
         self._draw: Final = random.random
 
@@ -77,40 +72,23 @@ class Exploration(Settings):
                 best = candidate
         return best
 
-    def weigh(self, candidates: list[Proposal], temperature: float) -> float:
-        """Give each candidate a weight in proportion to its chance, and return their sum."""
-        policy: i64 = self.policy.index
+    def in_force(self) -> Policy:
         if self.greedy:
-            policy = BOLTZMANN
-        top = self.value(self.best(candidates))
-        total = 0.0
-        for candidate in candidates:
-            value = self.value(candidate)
-            if policy == SOFTMAX:
-                candidate.weight = max(value, 0.0) if top > 0.0 else 1.0
-            elif policy == FIRST or policy == LAST:
-                chosen = candidates[0 if policy == FIRST else -1]
-                candidate.weight = 1.0 if candidate is chosen else 0.0
-            elif value == top:
-                candidate.weight = 1.0
-            elif policy == BOLTZMANN and temperature > 0.0 and not self.greedy:
-                # Measured from the top, so no temperature can overflow it.
-                candidate.weight = math.exp((value - top) / temperature)
-            else:
-                candidate.weight = 0.0
-            total += candidate.weight
-        if policy != EPSILON_GREEDY:
-            return total
-        epsilon = self.epsilon.parameter.value
-        by_chance = epsilon / float(len(candidates))
-        for candidate in candidates:
-            candidate.weight = (1 - epsilon) * candidate.weight / total + by_chance
-        return 1.0
+            return self._greedy
+        return self.policies[self.policy.index]
 
-    def choose(self, candidates: list[Proposal], temperature: float) -> Proposal:
+    def weigh(self, candidates: list[Proposal], temperature: float, tables: ValueTables) -> float:
+        """Give each candidate a weight in proportion to its chance, and return their sum."""
+        for candidate in candidates:
+            candidate.weight = self.value(candidate)
+        return self.in_force().weigh(candidates, temperature, tables)
+
+    def choose(
+        self, candidates: list[Proposal], temperature: float, tables: ValueTables
+    ) -> Proposal:
         chosen = candidates[0]
         if len(candidates) > 1:
-            left = self.weigh(candidates, temperature) * self._draw()
+            left = self.weigh(candidates, temperature, tables) * self._draw()
             for candidate in candidates:
                 if candidate.weight > 0.0:
                     chosen = candidate
@@ -119,10 +97,12 @@ class Exploration(Settings):
                         break
         return chosen
 
-    def foresee(self, candidates: list[Proposal], temperature: float) -> Proposal:
+    def foresee(
+        self, candidates: list[Proposal], temperature: float, tables: ValueTables
+    ) -> Proposal:
         """What `choose` would give, and still will."""
         before = self._random.getstate()
-        chosen = self.choose(candidates, temperature)
+        chosen = self.choose(candidates, temperature, tables)
         self._random.setstate(before)
         return chosen
 

@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from soarlike.match.production import Production
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal, Slot, Wme
 from soarlike.memory.preferences import (
@@ -93,6 +94,21 @@ def add_learned_values(slot: Slot, listing: Wme, tables: ValueTables) -> None:
         proposal.total += tables.rules[index].value()
         proposal.numbers += 1
         proposal.is_learned = True
+
+
+def rl_rules(proposal: Proposal, tables: ValueTables) -> list[Production]:
+    """The RL rules that value a proposal: those of the last look-up, and those that have fired."""
+    rules: list[Production] = []
+    for index in range(len(tables.rules)):
+        if tables.valued[index] is proposal:
+            rules.append(tables.rules[index])
+    preference = proposal.first_preference
+    while preference is not None:
+        maker = preference.instantiation
+        if maker is not None and maker.production is not None and maker.production.plan.is_rl:
+            rules.append(maker.production)
+        preference = preference.next
+    return rules
 
 
 def ties_unvalued(candidates: list[Proposal], timetag: i64) -> bool:

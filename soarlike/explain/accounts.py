@@ -78,7 +78,8 @@ def account(kernel: Kernel, goal: Goal, impasse: int, chosen: Symbol | None, at:
         draw = ""
         if outcome.impasse == NO_IMPASSE:
             chances.update(zip(running, kernel.decider.chances(goal, running), strict=True))
-            draw = _draw(kernel, kernel.decider.temperature_now(goal, running))
+            temperature = kernel.decider.temperature_now(goal, running)
+            draw = wording.draw(kernel.exploration, kernel.exploration.in_force(), temperature)
         proposed = [it for it in proposals(goal)[::-1] if it.kinds & (ACCEPTABLE | REQUIRE)]
         entries = [
             Entry(
@@ -159,19 +160,3 @@ def _removal(proposal: Proposal, trail: Trail, proposed: list[Proposal]) -> str:
     rivals = {it.value for it in proposed if not it.kinds & (PROHIBIT | REJECT)}
     names = wording.listing(it.spelling() for it in betters if it in rivals - {proposal.value})
     return f"the better/worse filter: it is worse than {names}"
-
-
-def _draw(kernel: Kernel, temperature: float) -> str:
-    exploration = kernel.exploration
-    epsilon = wording.number(exploration.epsilon.parameter.value)
-    if exploration.greedy:
-        return "The highest value is taken."
-    return {
-        "boltzmann": f"Boltzmann selection at temperature {wording.number(temperature)}: "
-        "chances go as exp(value / temperature).",
-        "epsilon-greedy": f"Epsilon-greedy selection: the highest value, or with chance {epsilon} "
-        "any at random.",
-        "softmax": "Softmax selection: chances go as the positive values, and are even with none.",
-        "first": "The policy `first` takes the newest proposal.",
-        "last": "The policy `last` takes the oldest proposal.",
-    }[exploration.policy.show()]

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from soarlike.decide.goals import label
+from soarlike.decide.policies import Policy
 from soarlike.memory.elements import Wme
 from soarlike.memory.preferences import Preference
 from soarlike.memory.symbols import Symbol
+from soarlike.settings import Real, Settings
 
 _MOST_LISTED = 8
 
@@ -29,6 +31,15 @@ def maker(preference: Preference) -> str:
     if made.production is not None:
         return made.production.name
     return "a substate" if made.summarizes is None else f"{made.summarizes.name}, in a substate"
+
+
+def draw(settings: Settings, policy: Policy, temperature: float) -> str:
+    """A policy's account of itself, with its settings and a goal's temperature filled in."""
+    shown = {
+        name: number(it.value) if isinstance(it, Real) else it.show()
+        for name, it in settings.by_name.items()
+    }
+    return policy.account.format_map(shown | {"temperature": number(temperature)})
 
 
 def listing(words: Iterable[str], joint: str = "and") -> str:

@@ -19,6 +19,7 @@ from soarlike.decide.semantics import (
     Trail,
     add_learned_values,
     resolve,
+    rl_rules,
 )
 from soarlike.kernel.events import Events
 from soarlike.kernel.firing import Firer
@@ -116,7 +117,8 @@ class Decider:
         metalevel = self._learner.metalevel_in_use()
         if metalevel is not None and metalevel.doubts(goal, candidates):
             return Outcome(TIE, candidates, True)
-        chosen = self._exploration.foresee(candidates, self.temperature_now(goal, candidates))
+        temperature = self.temperature_now(goal, candidates)
+        chosen = self._exploration.foresee(candidates, temperature, self._tables)
         return Outcome(NO_IMPASSE, [chosen], False)
 
     def preview(self, goal: Goal, trail: Trail | None = None) -> Outcome:
@@ -128,7 +130,8 @@ class Decider:
 
     def chances(self, goal: Goal, candidates: list[Proposal]) -> list[float]:
         """How likely each of some indifferent candidates is to be drawn."""
-        total = self._exploration.weigh(candidates, self.temperature_now(goal, candidates))
+        temperature = self.temperature_now(goal, candidates)
+        total = self._exploration.weigh(candidates, temperature, self._tables)
         return [candidate.weight / total for candidate in candidates]
 
     def _forced_in(self, goal: Goal) -> Proposal | None:
@@ -170,7 +173,8 @@ class Decider:
     def choose(self, goal: Goal, candidates: list[Proposal]) -> Proposal:
         if self._events.level >= 2 and len(candidates) > 1:
             self._events.observer.weighed(candidates)
-        return self._exploration.choose(candidates, self._temperature(goal, candidates))
+        temperature = self._temperature(goal, candidates)
+        return self._exploration.choose(candidates, temperature, self._tables)
 
     def temperature_now(self, goal: Goal, candidates: list[Proposal]) -> float:
         """The temperature that a choice would have, leaving the goal's confidence as it is."""
@@ -265,18 +269,7 @@ class Decider:
         return by_part(self.rules_for(proposal))
 
     def rules_for(self, chosen: Proposal) -> list[Production]:
-        rules: list[Production] = []
-        tables = self._tables
-        for index in range(len(tables.rules)):
-            if tables.valued[index] is chosen:
-                rules.append(tables.rules[index])
-        preference = chosen.first_preference
-        while preference is not None:
-            maker = preference.instantiation
-            if maker is not None and maker.production is not None and maker.production.plan.is_rl:
-                rules.append(maker.production)
-            preference = preference.next
-        return rules
+        return rl_rules(chosen, self._tables)
 
 
 def _is_news(goal: Goal, outcome: Outcome) -> bool:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from soarlike.decide.exploration import BOLTZMANN, EPSILON_GREEDY
+from soarlike.decide.policies import AT_RANDOM, GREEDILY, WITH_NOISE
 from soarlike.teams.elimination import Problem, maximise
 from soarlike.teams.offers import RULED_OUT, Offer, Option
 
@@ -61,22 +60,19 @@ class JointChoice:
     def _explore(self, number: int, values: list[float]) -> bool:
         """Fix an offer's option at random, or add noise to its values. False if it is greedy."""
         offer = self.offers[number]
-        exploration, random = offer.kernel.exploration, offer.kernel.random
-        policy = exploration.policy.index
-        if policy == BOLTZMANN and not exploration.greedy:
-            # The highest of values with Gumbel's noise is a Boltzmann draw.
+        policy, random = offer.kernel.exploration.in_force(), offer.kernel.random
+        temperature = 0.0
+        if policy.has_temperature:
             candidates = [it.proposal for it in offer.options]
             temperature = offer.kernel.decider.temperature_now(offer.goal, candidates)
-            for index in range(len(values)):
-                values[index] -= temperature * math.log(random.expovariate(1.0) + 1e-300)
+        manner = policy.join(values, temperature, random)
+        if manner == WITH_NOISE:
             return True
-        if exploration.greedy or (
-            policy == EPSILON_GREEDY and random.random() >= exploration.epsilon.parameter.value
-        ):
+        if manner == GREEDILY:
             for index in range(len(values)):
                 values[index] += _JITTER * random.random()
             return False
-        if policy == EPSILON_GREEDY:
+        if manner == AT_RANDOM:
             open_options = [index for index, it in enumerate(values) if it > RULED_OUT / 2]
             self.chosen[number] = open_options[int(random.random() * len(open_options))]
         else:

@@ -96,7 +96,7 @@ class Decision(NamedTuple):
         operator: The name and constants of the operator that it selected, if it did.
         impasse: Or else the impasse that it came to, such as `"operator tie"`.
         policy: How an operator is drawn, such as `"boltzmann"` or `"greedy"`.
-        temperature: The temperature of that draw. Only `"boltzmann"` uses it.
+        temperature: The temperature of that draw. `None` if the policy has no use for one.
         candidates: Every operator that was proposed.
         thread: In a team, the thread that made it. Its candidates' values and probabilities are
             its own, given what the other threads chose.
@@ -109,7 +109,7 @@ class Decision(NamedTuple):
     operator: str | None
     impasse: str | None
     policy: str
-    temperature: float
+    temperature: float | None
     candidates: tuple[Candidate, ...]
     thread: str | None = None
 
@@ -151,7 +151,7 @@ def read_decision(
     chosen: Proposal | None,
 ) -> Decision:
     """The decision that is about to take effect."""
-    exploration = kernel.exploration
+    policy = kernel.exploration.in_force()
     selected = None if chosen is None else chosen.value
     with leaving_no_mark(kernel, [goal]):
         kernel.decider.preview(goal)
@@ -165,8 +165,8 @@ def read_decision(
             goal=declared_name(goal),
             operator=None if selected is None else goals.label(selected),
             impasse=_impasse_name(impasse),
-            policy="greedy" if exploration.greedy else exploration.policy.show(),
-            temperature=temperature,
+            policy=policy.name,
+            temperature=temperature if policy.has_temperature else None,
             candidates=tuple(_candidates(kernel, goal, impasse, eligible, selected)),
         )
 

@@ -1,9 +1,13 @@
 """How often each policy draws each operator."""
 
 import math
+import pickle
 from collections import Counter
+from random import Random
 
 import pytest
+
+from soarlike.decide.exploration import Exploration
 
 
 @pytest.fixture
@@ -94,3 +98,36 @@ def test_a_temperature_reduced_to_nothing_is_greedy(bandit):
     agent = bandit("--boltzmann --auto-reduce on --reduction-rate temperature exponential 0", 0, 1)
     shares(agent, 2, 1)
     assert shares(agent, 2, 30) == [0, 1]
+
+
+every_policy = pytest.mark.parametrize("policy", Exploration(Random()).policy.options)
+
+
+@every_policy
+def test_tools_foretell_and_explain_every_policys_draw(bandit, policy):
+    agent = bandit(f"--{policy} --temperature 2 --epsilon 0.6", 1, 2, 0)
+    decisions = []
+    agent.on("decision", decisions.append)
+    agent.step({"step": -1})
+    drawn = next(it for it in decisions if it.operator)
+    chances = {int(it.name): it.probability for it in drawn.candidates}
+    assert drawn.policy == policy
+    assert shares(agent, 3, 400) == pytest.approx([chances[n] for n in range(3)], abs=0.08)
+
+    agent = bandit(f"--{policy}")
+    agent.command("sp {arms (state <s>) --> (<s> ^operator <a> + = 1, <b> + = 2)}; run 2 --phase")
+    foretold = agent.command("predict")
+    agent.run(1)
+    assert agent.goals[0].operator_id == foretold
+    account = agent.command("help decide").partition(f"  --{policy}\n")[2].splitlines()[0]
+    assert account.strip() in agent.why()
+
+
+@every_policy
+def test_every_policy_outlasts_saving_and_export_and_serves_a_team(load, policy):
+    agent = load("source two-doors", f"indifferent-selection --{policy}")
+    for copy in (pickle.loads(pickle.dumps(agent)), load(agent.export())):
+        assert copy.command("indifferent-selection") == policy
+        trace = copy.command("run 2")
+        assert "[ann]" in trace
+        assert "[bob]" in trace

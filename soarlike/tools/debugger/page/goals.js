@@ -2,9 +2,11 @@
 
 let chosenState = null;
 
+const hasTemperature = (decision) => typeof decision?.temperature === "number";
+
 function showGoals(step) {
   const shown = stateOnShow(step);
-  const learns = step.goals.some((it) => it.name) || step.decision?.policy === "boltzmann";
+  const learns = step.goals.some((it) => it.name) || hasTemperature(step.decision);
   const rows = step.goals.map((goal) => {
     const shares = step.rewards.flatMap((it) => it.shares).filter((it) => it[0] === goal.state);
     const earned = shares.reduce((sum, it) => sum + it[2], 0);
@@ -64,7 +66,7 @@ function showCandidates(step, state) {
   // What all candidates have in common, such as the world's step, does not tell them apart.
   const isShared = (word) => word.includes("=") && candidates.every((it) => it.operator.split(" ").includes(word));
   const labelOf = (it) => it.operator.split(" ").filter((word) => candidates.length < 2 || !isShared(word)).join(" ");
-  const policy = decision?.policy + (decision?.policy === "boltzmann" ? ` T ${number(decision.temperature, 3)}` : "");
+  const policy = decision?.policy + (hasTemperature(decision) ? ` T ${number(decision.temperature, 3)}` : "");
   const isDrawn = candidates.filter((it) => it.eligible).length > 1;
   const isJoint = decision && step.team?.edges.some((it) => it.includes(step.thread));
   const how = decision && (decision.impasse ?? (isJoint ? "joint choice" : isDrawn ? policy : "no draw needed"));
