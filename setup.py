@@ -25,6 +25,7 @@ OTHER_HOT_MODULES = [
     "language/reader.py",
     "language/rules.py",
     "language/script.py",
+    "language/shapes.py",
     "language/stencils.py",
     "planning/angelic/clauses.py",
     "planning/angelic/descriptions.py",

@@ -21,8 +21,8 @@ from soarlike.check.symbols import ANYWHERE, UNKNOWN, Symbols
 from soarlike.collector import seldom_collecting
 from soarlike.commands.consulting import OWN_WORLD
 from soarlike.errors import Place, SoarlikeError, Source
-from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import Word
+from soarlike.language.shapes import Definition, Shape
 
 Check = Callable[[Analysis], Iterable[Finding]]
 

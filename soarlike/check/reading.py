@@ -17,16 +17,15 @@ from soarlike.language.rules import (
     Action,
     Blank,
     Condition,
-    Definition,
     Element,
     Expression,
     Make,
     Negation,
     Rule,
-    Shape,
     parts,
 )
 from soarlike.language.script import Word
+from soarlike.language.shapes import Definition, Shape
 
 
 class WrittenRule:

@@ -10,8 +10,8 @@ from soarlike.errors import CommandError, RuleError
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.generator import Pattern
-from soarlike.language.rules import Definition
 from soarlike.language.script import Word
+from soarlike.language.shapes import Definition
 
 MAX_GP: Final = 1_000_000
 _MOST_WARNINGS: Final = 5

@@ -17,8 +17,8 @@ from soarlike.commands.notation import kind_of
 from soarlike.commands.session import Session
 from soarlike.commands.spelling import check_names
 from soarlike.errors import CommandError, Place, RuleError, Source, did_you_mean
-from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import Word
+from soarlike.language.shapes import Definition, Shape
 from soarlike.match.production import Production
 
 # How the file of a saved agent begins.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from soarlike.decide.goals import IMPASSES, Goal, describe
-from soarlike.language.rules import Shape
+from soarlike.language.shapes import Shape
 from soarlike.match.tokens import Token
 from soarlike.memory.elements import Wme
 from soarlike.memory.preferences import MARKS, Preference

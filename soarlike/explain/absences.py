@@ -10,16 +10,8 @@ from soarlike.explain import decisions, operators, wording
 from soarlike.explain.accounts import account
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.printer import print_conditions
-from soarlike.language.rules import (
-    Condition,
-    Constant,
-    Element,
-    Make,
-    Negation,
-    Rule,
-    Shape,
-    equated,
-)
+from soarlike.language.rules import Condition, Constant, Element, Make, Negation, Rule, equated
+from soarlike.language.shapes import Shape
 from soarlike.match.growth import matches_of
 from soarlike.match.inspection import Inspector
 from soarlike.match.ordering import IsIdentifier

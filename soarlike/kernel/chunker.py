@@ -10,7 +10,7 @@ from soarlike.decide.goals import Goal, GoalStack
 from soarlike.kernel.events import Events
 from soarlike.kernel.functions.registry import GENERALIZING
 from soarlike.kernel.rulebase import RuleBase
-from soarlike.language.rules import Definition
+from soarlike.language.shapes import Definition
 from soarlike.learn.chunking.backtrace import Backtrace
 from soarlike.learn.chunking.basis import Basis, name_of
 from soarlike.learn.chunking.draft import Draft, Part

@@ -13,18 +13,15 @@ from soarlike.language.recursion import make_room
 from soarlike.language.rules import (
     PARTS,
     Constant,
-    Definition,
     Make,
     Rule,
-    Shape,
     Term,
     Variable,
-    blank_out,
     count_conditions,
     elements,
     equated,
-    substitute,
 )
+from soarlike.language.shapes import Definition, Shape, blank_out, substitute
 from soarlike.learn.learner import Learner
 from soarlike.match.growth import add_rule, remove_rule
 from soarlike.match.planner import Planner

@@ -9,17 +9,9 @@ from soarlike.language import diagnosis, phrases
 from soarlike.language.binding import check_bindings
 from soarlike.language.expansion import Expansion
 from soarlike.language.lexer import STRAY, Token, name_of, tokenize
-from soarlike.language.rules import (
-    PARTS,
-    Definition,
-    Negation,
-    Rule,
-    Shape,
-    blank_out,
-    count_conditions,
-    elements,
-)
+from soarlike.language.rules import PARTS, Negation, Rule, count_conditions, elements
 from soarlike.language.script import Word
+from soarlike.language.shapes import Definition, Shape, blank_out
 from soarlike.language.stencils import Stencils
 from soarlike.language.tree import Mismatch, RuleNode
 

@@ -11,8 +11,8 @@ from typing import Final, final
 
 from soarlike.errors import Place, Source
 from soarlike.language.lexer import STRING, Token, Value, lone_constant, name_of
-from soarlike.language.rules import Definition, Shape
 from soarlike.language.script import BARS
+from soarlike.language.shapes import Definition, Shape
 
 _BARS: Final = re.compile(BARS, re.S)
 _MOST_BRANCHES: Final = 64

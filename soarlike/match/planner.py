@@ -17,13 +17,13 @@ from soarlike.language.rules import (
     Expression,
     IsState,
     Negation,
-    Shape,
     Term,
     Test,
     Variable,
     elements,
     equated,
 )
+from soarlike.language.shapes import Shape
 from soarlike.match.network import Join, Node
 from soarlike.match.ordering import IsIdentifier, order, variables_of
 from soarlike.match.production import BY_MATCH, I_SUPPORT, O_SUPPORT, Effect, Operand, Plan

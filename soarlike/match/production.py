@@ -8,7 +8,8 @@ from mypy_extensions import i64
 
 from soarlike.errors import Place, Source
 from soarlike.language.lexer import Value
-from soarlike.language.rules import Condition, Make, Rule, Shape
+from soarlike.language.rules import Condition, Make, Rule
+from soarlike.language.shapes import Shape
 from soarlike.match.network import Node
 from soarlike.match.ordering import IsIdentifier
 from soarlike.match.steps import Step

@@ -14,7 +14,8 @@ from soarlike.commands.tracer import TOPICS
 from soarlike.decide.cooling import GoalRun, Task
 from soarlike.decide.goals import IMPASSES, Goal
 from soarlike.errors import Place, RunError, SavedAgentError, Source
-from soarlike.language.rules import Definition, Rule, Shape
+from soarlike.language.rules import Rule
+from soarlike.language.shapes import Definition, Shape
 from soarlike.match.production import Production
 from soarlike.match.tokens import Gate
 from soarlike.memory.elements import FormerSource, Identifier, Proposal, Slot, Wme

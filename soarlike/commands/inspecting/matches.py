@@ -10,7 +10,8 @@ from soarlike.commands.notation import FULL_WMES, NO_WMES, TIMETAGS, match_lines
 from soarlike.commands.session import Session
 from soarlike.commands.symbols import all_elements
 from soarlike.language.printer import print_rule
-from soarlike.language.rules import Condition, Constant, Element, IsState, Rule, Shape, equated
+from soarlike.language.rules import Condition, Constant, Element, IsState, Rule, equated
+from soarlike.language.shapes import Shape
 from soarlike.match.inspection import Inspector
 from soarlike.match.ordering import IsIdentifier
 from soarlike.match.production import Production

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import final
 
 from soarlike.language.lexer import Value
-from soarlike.language.rules import Condition, Element, Make, Negation, Rule, Shape
+from soarlike.language.rules import Condition, Element, Make, Negation, Rule
+from soarlike.language.shapes import Shape
 from soarlike.learn.chunking.basis import Basis
 from soarlike.learn.chunking.draft import Draft, Part
 

@@ -15,9 +15,9 @@ from soarlike.language.rules import (
     IsState,
     Negation,
     Rule,
-    Shape,
     Test,
 )
+from soarlike.language.shapes import Shape
 from soarlike.learn.chunking.draft import Draft
 from soarlike.learn.chunking.identities import Analysis, Firing, Identity, Tested
 from soarlike.settings import Settings, Switch
