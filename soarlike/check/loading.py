@@ -23,6 +23,7 @@ from soarlike.commands import (
     teamwork,
     tracing,
 )
+from soarlike.commands.adding import redefinition
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.session import Command
 from soarlike.errors import CommandError, Place, RuleError, SoarlikeError, Source
@@ -121,9 +122,7 @@ class Program(Follower):
             mend = doubt.hint or "Take it out."
             self.findings.append(Finding("doubtful", place, doubt.message, mend, rules[0].name))
         old = self.rules.get(rules[0].name)
-        # Reading a file again is no mistake, but one file that defines a name twice is.
-        if old and old.place.source is body.source:
-            message = f"{old.name} replaces the rule of that name at {old.name_place}"
+        if old and (message := redefinition(old.name, old.place, body.place)):
             mend = "Give one of them another name, or take the first out."
             self.findings.append(Finding("replaced", rules[0].name_place, message, mend, old.name))
         self.rules.update({it.name: it for it in rules})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from soarlike.commands.session import Session
-from soarlike.errors import CommandError, RuleError
+from soarlike.errors import CommandError, Place, RuleError
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.rulebase import RuleBase
 from soarlike.language.generator import Pattern
@@ -47,12 +47,18 @@ def add_rules(session: Session, body: Word, is_pattern: bool) -> None:
         session.console.warned(f"warning: and {len(warnings) - _MOST_WARNINGS} more like these")
 
 
+def redefinition(name: str, old: Place | None, new: Place | None) -> str:
+    """Reading a file again is no mistake, but one file that defines a name twice is."""
+    if old is None or new is None or old.source is not new.source:
+        return ""
+    return f"{name} replaces the rule of that name at {old}"
+
+
 def _add(session: Session, rules: RuleBase, definition: Definition) -> None:
     name, place, warnings = definition.name, definition.place, rules.reader.warnings
     old = rules.by_name.get(name)
-    # Reading a file again is no mistake, but one file that defines a name twice is.
-    if old and old.place and place and old.place.source is place.source:
-        warnings.append(RuleError(f"{name} replaces the rule of that name at {old.place}", place))
+    if old is not None and (message := redefinition(name, old.place, place)):
+        warnings.append(RuleError(message, place))
     twin = rules.add(definition)
     if session.open_files:
         if twin is None:
