@@ -133,7 +133,7 @@ class Agent(Inspector):
     def configure(self, name: str, value: str | float | bool) -> None:
         """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
         self._kernel.events.refuse_in_callback("change a setting")
-        configure(self._session.team, name, value)
+        configure(self._session, name, value)
         self._engine = self._session.engine
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:

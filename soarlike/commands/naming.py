@@ -4,26 +4,33 @@ from __future__ import annotations
 
 import math
 
+from soarlike.commands.deliberating import deliberator, refuse_deliberating_team
+from soarlike.commands.session import Session
 from soarlike.errors import CommandError
 from soarlike.kernel.cycle import Kernel
-from soarlike.settings import Setting, suggest
-from soarlike.teams.team import Team
+from soarlike.settings import Setting, Switch, suggest
 
 INITIAL_VALUE = "initial-value"
 
 
-def configure(team: Team, name: str, value: str | float | bool) -> None:
+def configure(session: Session, name: str, value: str | float | bool) -> None:
+    team = session.team
     text = ("on" if value else "off") if isinstance(value, bool) else str(value)
     if name == INITIAL_VALUE:
         reset_values(team.root, text, [""])
         return
     named = _settings(team.root)
     named |= {f"team.{key}": [it] for key, it in team.settings.by_name.items()}
+    if name.startswith("deliberation."):
+        group = deliberator(session).settings.group
+        named |= {f"deliberation.{key}": [it] for key, it in group.by_name.items()}
     if name not in named:
         hint = suggest(name, [*named, INITIAL_VALUE])
         raise CommandError(f"there is no setting {name}", hint=hint)
     for setting in named[name]:
         setting.assign(text)
+        if isinstance(setting, Switch) and name.endswith(".enabled"):
+            refuse_deliberating_team(session, setting)
 
 
 def reset_values(kernel: Kernel, text: str, prefixes: list[str]) -> None:

@@ -13,7 +13,7 @@ from soarlike.explain.recorder import Recorder
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.events import Observer
 from soarlike.language.printer import print_rule
-from soarlike.learn.update import Change
+from soarlike.learn.news import Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal, Wme
 from soarlike.memory.preferences import MATCHED, Instantiation, Preference

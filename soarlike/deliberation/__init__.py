@@ -1,8 +1,8 @@
 """Deciding how long to think: the value of computation, and anytime algorithms."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from soarlike import lazy
 from soarlike.deliberation.doubling import Doubling
 from soarlike.deliberation.profiles import Profile
 from soarlike.deliberation.sequencing import Schedule, best_sequence, sequence_quality
@@ -10,12 +10,10 @@ from soarlike.deliberation.sequencing import Schedule, best_sequence, sequence_q
 if TYPE_CHECKING:
     from soarlike.deliberation.allocation import Allocation, Contract, allocate
 else:
-
-    def __getattr__(name):
-        # Every agent imports this package, and allocation alone needs NumPy.
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("soarlike.deliberation.allocation"), name)
+    # Every agent imports this package, and allocation alone needs NumPy.
+    __getattr__ = lazy.attributes(
+        __name__, Allocation="allocation", Contract="allocation", allocate="allocation"
+    )
 
 
 __all__ = [

@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soarlike.deliberation.profiles import whole
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, whole_number
 
 _ROUNDING = 1e-12
 
@@ -59,7 +58,7 @@ def allocate(tree: Contract, time: int) -> Allocation:
     An algorithm with d inputs costs up to `time` ** (d + 1) calls of its profile. It is an error
     if one feeds two others, or if more time or a better input is seen to lower a quality.
     """
-    time, contracts = whole("the time", time), _from_the_root(tree)
+    time, contracts = whole_number("the time", time), _from_the_root(tree)
     splits: dict[Contract, list[_Split]] = {}
     for contract in reversed(contracts):
         splits[contract] = _splits(contract, [splits.pop(it) for it in contract.inputs], time)

@@ -19,7 +19,7 @@ from soarlike.explain import wording
 from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.looking import proposals
 from soarlike.learn.metalevel import Metalevel
-from soarlike.learn.update import Q_LEARNING
+from soarlike.learn.settings import Q_LEARNING
 from soarlike.match.production import Production
 from soarlike.memory.elements import Identifier, Proposal
 from soarlike.memory.symbols import Symbol

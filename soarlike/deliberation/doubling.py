@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from soarlike.deliberation.profiles import finite, whole
-from soarlike.errors import CommandError
+from soarlike.deliberation.profiles import finite
+from soarlike.errors import CommandError, whole_number
 
 Answer = TypeVar("Answer")
 
@@ -26,7 +26,7 @@ class Doubling(Generic[Answer]):
             raise CommandError(f"the growth is above 1, not {growth!r}")
         self._contract = contract
         self._growth = growth
-        self._next = self._due = whole("the first budget", first, 1)
+        self._next = self._due = whole_number("the first budget", first, 1)
         self.time = self.budget = 0
         self.answer = contract(0)
 
@@ -35,7 +35,7 @@ class Doubling(Generic[Answer]):
 
         A contract is called once its whole budget has been spent, so no work runs ahead of `time`.
         """
-        self.time += whole("the time", time)
+        self.time += whole_number("the time", time)
         while self._due <= self.time:
             self.answer, self.budget = self._contract(self._next), self._next
             self._next = max(self._next + 1, round(self._next * self._growth))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from soarlike.deliberation.gains import gaussian_gain
 from soarlike.kernel.cycle import Kernel
-from soarlike.learn.update import Change
+from soarlike.learn.news import Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal
 from soarlike.settings import Real

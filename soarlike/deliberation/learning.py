@@ -8,8 +8,9 @@ from itertools import pairwise
 from soarlike.decide.goals import Goal
 from soarlike.kernel.cycle import Kernel
 from soarlike.learn.chain import Chain
+from soarlike.learn.news import Receipt
 from soarlike.learn.rewards import Rewards
-from soarlike.learn.update import COMPLETION, Group, Prospect, Receipt, names_of
+from soarlike.learn.update import COMPLETION, Group, Prospect, names_of
 from soarlike.match.production import Production
 from soarlike.memory.elements import Identifier, Wme
 from soarlike.memory.symbols import Symbol

@@ -5,19 +5,13 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from statistics import fmean
 from typing import TypeVar
 
-from soarlike.errors import CommandError
+from soarlike.errors import CommandError, whole_number
 
 Problem = TypeVar("Problem")
-
-
-def whole(name: str, value: object, least: int = 0) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise CommandError(f"{name} is a whole number from {least}, not {value!r}")
-    return int(value)
 
 
 def finite(name: str, value: object) -> float:
@@ -37,7 +31,7 @@ class Profile:
         if not isinstance(qualities, Mapping) or not qualities:
             hint = "Give the quality of each budget, as in {0: 0.2, 10: 0.9}."
             raise CommandError("a profile needs at least one budget and its quality", hint=hint)
-        self.budgets = sorted(whole("a budget", it) for it in qualities)
+        self.budgets = sorted(whole_number("a budget", it) for it in qualities)
         self.qualities = [finite(f"the quality for {it}", qualities[it]) for it in self.budgets]
 
     @classmethod

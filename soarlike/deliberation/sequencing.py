@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from soarlike.deliberation.profiles import Profile, finite, whole
-from soarlike.errors import CommandError
+from soarlike.deliberation.profiles import Profile, finite
+from soarlike.errors import CommandError, whole_number
 
 _ROUNDING = 1e-6
 
@@ -34,7 +34,7 @@ def _survival(deadline: Mapping[int, float]) -> Callable[[int], float]:
     if not isinstance(deadline, Mapping):
         hint = "One that is sure to come at 10 is {10: 1}."
         raise CommandError("a deadline gives the chance of each time", hint=hint)
-    pairs = [(whole("a deadline", t), finite("a chance", p)) for t, p in deadline.items()]
+    pairs = [(whole_number("a deadline", t), finite("a chance", p)) for t, p in deadline.items()]
     if any(p < 0 for _, p in pairs):
         raise CommandError("a deadline has a chance below 0")
     if abs((total := math.fsum(deadline.values())) - 1) > _ROUNDING:
@@ -49,7 +49,7 @@ def sequence_quality(
     allows, time = _survival(deadline), 0
     expected = held = profile(0)
     for budget in budgets:
-        time += whole("a budget", budget)
+        time += whole_number("a budget", budget)
         expected += allows(time) * (profile(budget) - held)
         held = profile(budget)
     return expected

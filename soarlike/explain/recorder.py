@@ -9,7 +9,8 @@ from soarlike.decide.semantics import OPERATOR_NO_CHANGE
 from soarlike.explain import joint
 from soarlike.explain.accounts import Account, account
 from soarlike.explain.values import Lesson
-from soarlike.learn.update import Q_LEARNING, Change
+from soarlike.learn.news import Change
+from soarlike.learn.settings import Q_LEARNING
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal
 from soarlike.teams.team import Team

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from soarlike.explain import wording
 from soarlike.explain.wording import number
 from soarlike.kernel.cycle import Kernel
-from soarlike.learn.update import EXTERNAL, TEAM, VALUE, Change, Receipt, Target
+from soarlike.learn.news import Change, Receipt, Target
+from soarlike.learn.update import EXTERNAL, TEAM, VALUE
 from soarlike.match.production import Production
 
 

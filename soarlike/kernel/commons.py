@@ -10,7 +10,7 @@ from soarlike.decide.exploration import Exploration
 from soarlike.kernel import signals
 from soarlike.kernel.events import Events
 from soarlike.kernel.limits import Limits
-from soarlike.learn.update import RlSettings
+from soarlike.learn.settings import RlSettings
 from soarlike.match.brake import Brake
 from soarlike.memory.working import WorkingMemory
 

@@ -27,7 +27,8 @@ from soarlike.kernel.limits import Limits
 from soarlike.kernel.updating import Updater
 from soarlike.learn.learner import Learner
 from soarlike.learn.parts import by_part, prospect_of
-from soarlike.learn.update import Q_LEARNING, Prospect
+from soarlike.learn.settings import Q_LEARNING
+from soarlike.learn.update import Prospect
 from soarlike.match.production import Production
 from soarlike.match.tables import ValueTables
 from soarlike.memory.elements import Proposal

@@ -7,8 +7,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal
+from soarlike.learn.news import Receipt
 from soarlike.learn.rewards import maker_of
-from soarlike.learn.update import COMPLETION, Group, Prospect, Receipt, RlSettings
+from soarlike.learn.settings import RlSettings
+from soarlike.learn.update import COMPLETION, Group, Prospect
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 

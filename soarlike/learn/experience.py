@@ -8,7 +8,8 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import BY_STEPS, Hierarchy
 from soarlike.decide.goals import Goal
-from soarlike.learn.update import COMPLETION, VALUE, Group, RlSettings
+from soarlike.learn.settings import RlSettings
+from soarlike.learn.update import COMPLETION, VALUE, Group
 from soarlike.match.production import Production
 
 

@@ -13,7 +13,8 @@ from mypy_extensions import i64
 
 from soarlike.decide.cooling import BY_STEPS, Hierarchy
 from soarlike.decide.goals import Goal
-from soarlike.learn.update import EXTERNAL, Group, Prospect, RlSettings, names_of
+from soarlike.learn.settings import RlSettings
+from soarlike.learn.update import EXTERNAL, Group, Prospect, names_of
 from soarlike.match.production import Production
 
 RETURNED: Final = 0

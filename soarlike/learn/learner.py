@@ -12,9 +12,11 @@ from soarlike.learn.chain import Chain
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import RETURNED, Externals
 from soarlike.learn.metalevel import Metalevel
+from soarlike.learn.news import Receipt
 from soarlike.learn.rewards import Rewards
 from soarlike.learn.routing import Router
-from soarlike.learn.update import TEAM, Group, Prospect, Receipt, RlSettings
+from soarlike.learn.settings import RlSettings
+from soarlike.learn.update import TEAM, Group, Prospect
 from soarlike.match.production import Production
 from soarlike.memory.elements import Wme
 from soarlike.memory.symbols import SymbolTable

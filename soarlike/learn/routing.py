@@ -10,8 +10,10 @@ from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import Goal
 from soarlike.learn.experience import Experience
 from soarlike.learn.external import External, Externals
+from soarlike.learn.news import Receipt, Routing
 from soarlike.learn.rewards import Rewards, maker_of
-from soarlike.learn.update import Group, Receipt, RlSettings, Routing
+from soarlike.learn.settings import RlSettings
+from soarlike.learn.update import Group
 from soarlike.memory.elements import Wme
 
 

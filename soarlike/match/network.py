@@ -63,6 +63,8 @@ class Node:
     def __init__(self) -> None:
         self.first_join: Join | None = None
         self.first_production: Production | None = None
+        # Its productions by what they do, once a second has asked to join the first.
+        self.by_effects: dict[object, Production] | None = None
         # At the end of a negation's conditions, how far up its gate is.
         self.blocks: i64 = 0
         # Whether it may lack tokens that none of its joins could have extended.

@@ -160,29 +160,25 @@ class Production:
 
     def twin_at(self, node: Node) -> Production | None:
         """A rule with the same conditions that does the same. An RL rule's value does not count."""
-        other = node.first_production
-        while other is not None and not self._acts_as(other):
-            other = other.next_at_node
-        return other
+        if node.first_production is None:
+            return None
+        if node.by_effects is None:  # it has only one
+            node.by_effects = {node.first_production._effects(): node.first_production}
+        return node.by_effects.get(self._effects())
 
-    def _acts_as(self, other: Production) -> bool:
-        """Thousands of rules may have the same conditions, so this makes no objects."""
-        ours, theirs = self.plan.values, other.plan.values
-        if len(ours) != len(theirs):
-            return False
-        for index in range(len(ours)):
-            if self._given(ours[index]) is not other._given(theirs[index]):
-                return False
-        return self.plan.signature == other.plan.signature
-
-    def _given(self, operand: Operand) -> Symbol:
-        return self.constants[operand.blank] if operand.constant is None else operand.constant
+    def _effects(self) -> object:
+        values = [it.constant or self.constants[it.blank] for it in self.plan.values]
+        return self.plan.signature, tuple(values)
 
     def enter(self, node: Node) -> None:
+        if node.by_effects is not None:
+            node.by_effects[self._effects()] = self
         self.next_at_node = node.first_production
         node.first_production = self
 
     def leave(self, node: Node) -> None:
+        if node.by_effects is not None:
+            del node.by_effects[self._effects()]
         other = node.first_production
         if other is self:
             node.first_production = self.next_at_node

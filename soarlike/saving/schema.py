@@ -53,7 +53,7 @@ from soarlike.language.rules import (
     Test,
     Variable,
 )
-from soarlike.learn import update
+from soarlike.learn import news, update
 from soarlike.learn.chain import Chain
 from soarlike.learn.chunking import records
 from soarlike.learn.chunking.basis import Basis
@@ -219,7 +219,7 @@ FIELDS: dict[type, Kinds] = {
         "reward internal_reward": float,
         "eligibility": dict[Production, float],
     },
-    update.Record: {"last_error last_reward all_reward largest_error natural_error": float},
+    news.Record: {"last_error last_reward all_reward largest_error natural_error": float},
     Kernel: {"phase": _PHASE},
     WorkingMemory: {"timetags sources_replaced": int, "_holds": dict[Preference, Preference]},
     ValueTables: {"changes": int},

@@ -11,7 +11,8 @@ from typing import Final, final
 from soarlike.decide.semantics import NO_IMPASSE
 from soarlike.kernel.episodes import end_top_run
 from soarlike.learn.parts import prospect_of, total
-from soarlike.learn.update import COMPLETION, Q_LEARNING, TEAM
+from soarlike.learn.settings import Q_LEARNING
+from soarlike.learn.update import COMPLETION, TEAM
 from soarlike.match.production import Production
 from soarlike.teams.joint import JointChoice
 from soarlike.teams.offers import Offer, Worth

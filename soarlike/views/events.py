@@ -9,7 +9,7 @@ from soarlike.commands.notation import matched
 from soarlike.decide.goals import Goal
 from soarlike.errors import CommandError, did_you_mean
 from soarlike.kernel.events import Listener
-from soarlike.learn.update import Change
+from soarlike.learn.news import Change
 from soarlike.match.production import Production
 from soarlike.memory import preferences
 from soarlike.memory.elements import Proposal

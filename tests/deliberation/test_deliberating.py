@@ -368,3 +368,11 @@ def test_an_agent_that_does_not_ask_is_left_in_its_tie():
     agent = soarlike.Agent(seed=0)
     agent.command(BOXES.replace("^deliberate <d>", ""))
     assert decisions(agent, 2) == ["operator tie", "state no-change"]
+
+
+def test_configure_reaches_its_settings_and_keeps_it_from_teams(load):
+    agent = load("source deliberate")
+    agent.configure("deliberation.reward", "external")
+    assert "external" in agent.command("deliberation --get reward")
+    with pytest.raises(CommandError, match="cannot both be a team and deliberate"):
+        agent.configure("team.enabled", True)

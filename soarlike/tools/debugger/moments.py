@@ -12,7 +12,7 @@ from soarlike.kernel.cycle import Kernel
 from soarlike.kernel.limits import PHASES
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
-from soarlike.learn.update import Routing
+from soarlike.learn.news import Routing
 from soarlike.match.production import Production
 from soarlike.memory.working import reachable
 from soarlike.teams.threads import STATUSES, Thread
