@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 from soarlike.commands.consulting import PLANNER_FUNCTIONS
 from soarlike.deliberation.functions import GAIN_FUNCTIONS
@@ -50,8 +49,8 @@ class WrittenRule:
     @cached_property
     def rule(self) -> Rule:
         """The rule, with tokens that point to its own text as that now stands."""
-        every = _tokens(self._body, self._number > 0)
-        tokens = next(islice(every, max(self._number - 1, 0), None))
+        number, body = self._number, self._body
+        tokens = next(Pattern(body).rules(number - 1) if number else _tokens(body, False))
         return as_written([token for token in tokens if token.kind != STRAY])
 
     def place_of(self, term: Expression, copy: Rule) -> Place:

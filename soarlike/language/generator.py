@@ -53,12 +53,12 @@ class Pattern:
         ]
         self.size: int = math.prod([it.size for it in self._chunks])
 
-    def rules(self) -> Iterator[list[Token]]:
+    def rules(self, skipped: int = 0) -> Iterator[list[Token]]:
         body, chunks = self._body, self._chunks
         starts = [body.start, *[it.place.end for it in chunks]]
         ends = [*[it.place.start for it in chunks], body.end]
         between = [tokenize(body.source, it, ends[index]) for index, it in enumerate(starts)]
-        for number in range(self.size):
+        for number in range(skipped, self.size):
             tokens, rest = list(between[0]), number
             for index, chunk in enumerate(chunks):
                 tokens.extend(chunk.tokens(rest % chunk.size))

@@ -73,7 +73,7 @@ def play(random, agent):
 
 def new_agent():
     """With limits that an agent which grows without end soon meets."""
-    agent = soarlike.Agent(0)
+    agent = soarlike.Agent(0, warnings=len)
     agent.command("soar max-wmes 20000; soar max-partial-matches 50000")
     return agent
 

@@ -82,9 +82,16 @@ def test_a_rule_with_every_kind_of_test_can_be_saved(load):
 
 
 def test_the_checker_ends_on_a_rule_that_copies_a_subject_linked_to_nothing(tmp_path):
-    rule = "sp {a (state <s> ^goal <name>) (<door> ^name <name>) --> (<s> ^by <door>)}"
-    (tmp_path / "it.soar").write_text(rule)
+    conditions = "(state <s> ^superstate.operator <name>) (<door> ^name <name>)"
+    actions = "(<s> ^operator <o> +) (<o> ^name leave ^door <door>)"
+    (tmp_path / "it.soar").write_text(f"sp {{a {conditions} --> {actions}}}")
     assert "unlinked" in [it.code for it in check(tmp_path / "it.soar").findings]
+
+
+def test_a_finding_in_a_later_rule_of_a_gp_points_at_its_list(tmp_path):
+    (tmp_path / "it.soar").write_text("gp {a (state <s> ^[type superstate lost] <x>) --> (halt)}")
+    (finding,) = check(tmp_path / "it.soar").findings
+    assert (finding.rule, finding.place.column) == ("a*3", 18)
 
 
 def part(name, **changes):
