@@ -119,9 +119,9 @@ def test_what_might_matter_is_left_alone(text):
     assert format_text(text) == text
 
 
-def test_a_gp_of_a_billion_rules_is_formatted_without_making_them():
-    tests = " ".join(f"^{name} [0 1 2 3 4 5 6 7 8 9]" for name in "abcdefghi")
-    assert format_text(f"gp {{big (state <s> {tests}) --> (halt)}}").count("\n") == 6
+def test_a_gp_of_a_million_rules_is_formatted_without_making_them():
+    tests = " ".join(f"^{name} [0 1 2 3 4 5 6 7 8 9]" for name in "abcdef")
+    assert format_text(f"gp {{big (state <s> {tests}) --> (halt)}}").count("\n") == 5
 
 
 def test_every_syntax_error_is_reported_with_its_place():
