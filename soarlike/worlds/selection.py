@@ -12,6 +12,8 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from soarlike.worlds import guards
+
 # Each option's successes and failures so far.
 Counts = tuple[tuple[int, int], ...]
 # The chance of each action. As in the world, action i samples option i, and k + i chooses it.
@@ -49,6 +51,7 @@ class SelectionEnv(gymnasium.Env[dict[str, Any], Any]):
     ) -> None:
         if not (2 <= options <= len(ascii_lowercase) and 0 <= cost < math.inf and samples >= 0):
             raise ValueError("there must be 2 to 26 options, and no negative cost or samples")
+        guards.check_render_mode(render_mode, self.metadata)
         self.cost, self.samples, self.render_mode = float(cost), samples, render_mode
         self._names = ascii_lowercase[:options]
         self.action_labels = (*(f"sample-{it}" for it in self._names), *self._names)

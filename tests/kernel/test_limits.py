@@ -1,6 +1,7 @@
 """An agent that outgrows a limit is stopped, is told which rule did it, and can go on."""
 
 import _thread
+import copy
 import re
 import threading
 from random import Random
@@ -55,6 +56,7 @@ def test_a_rule_that_feeds_itself_is_named_and_the_agent_starts_afresh(load, kin
     agent = load(SMALL, "soar max-partial-matches 1000000", start, GREET, FEEDERS[kind])
     with pytest.raises(RunError, match="more than 3,000 elements, and boom has made"):
         agent.run()
+    agent = copy.deepcopy(agent)
     agent.command("excise boom\nsoar init")
     agent.run(1)
     assert "^greeted yes" in agent.command("print s1")

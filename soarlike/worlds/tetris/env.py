@@ -7,9 +7,10 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import InvalidAction
 from numpy.typing import NDArray
 
+from soarlike.worlds import guards
 from soarlike.worlds.tetris import drawing, solver
 from soarlike.worlds.tetris.board import FEATURES, PIECES, Placement, Well
 
@@ -36,8 +37,7 @@ class TetrisEnv(gymnasium.Env[Observation, int]):
     def __init__(
         self, width: int = 10, height: int = 20, *, render_mode: str | None = None
     ) -> None:
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f"render_mode is None, 'ansi' or 'rgb_array'; got {render_mode!r}")
+        guards.check_render_mode(render_mode, self.metadata)
         self.render_mode = render_mode
         self.well = Well(
             whole("width", width, _SHORTEST_SIDE), whole("height", height, _SHORTEST_SIDE)
@@ -74,7 +74,7 @@ class TetrisEnv(gymnasium.Env[Observation, int]):
     def step(self, action: int) -> tuple[Observation, int, bool, bool, dict[str, Any]]:
         """Take an action, and return the lines that it clears as the reward."""
         if not self._placements:
-            raise ResetNeeded("no game is under way: call reset() before step()")
+            raise guards.no_episode("step")
         count = len(self.action_labels)
         if not (0 <= action < count if type(action) is int else self.action_space.contains(action)):
             raise InvalidAction(f"the actions are 0 to {count - 1}; got {action!r}")
@@ -93,7 +93,7 @@ class TetrisEnv(gymnasium.Env[Observation, int]):
         if self.render_mode is None:
             return None
         if self._piece is None:
-            raise ResetNeeded("there is no game yet: call reset() before render()")
+            raise guards.no_episode("render")
         draw = drawing.text if self.render_mode == "ansi" else drawing.picture
         notes = self._notes() + ([] if self._placements else ["game over"])
         return draw(self.well.rows(self._board), list(PIECES)[self._piece], notes)
