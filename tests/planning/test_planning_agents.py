@@ -169,7 +169,7 @@ def test_the_same_problem_and_hierarchy_can_be_learned(load, control):
 def test_train_gives_an_agent_its_own_problem_as_a_world(cli, tmp_path):
     (tmp_path / "own.soar").write_text("pddl nav-switch nav-switch-2 nav-switch\nsource pddl-maxq")
     assert cli("train", "own.soar", "--episodes", "40", "--out", ".").returncode == 0
-    assert "reward -5 in 3 steps" in cli("run", "own.agent").stderr
+    assert "return -5 in 3 steps" in cli("run", "own.agent").stderr
 
 
 @pytest.mark.parametrize("name", ["blocks", "warehouse", "nav-switch-slippery"])
