@@ -45,15 +45,15 @@ def agents():
     for _ in range(MARKS):
         for seed in range(AGENTS // MARKS):
             agent = soarlike.Agent(seed)
-            agent.source("taxi-maxq")
-            soarlike.train(agent, "taxi", 1, max_steps=20)
+            agent.command(LASTING)
+            agent.run(200)
         yield
 
 
 WORK = {
     f"`taxi-maxq`, learning for {DECISIONS:,} decisions": taxi,
     f"{DECISIONS:,} decisions of learning in one substate": lasting,
-    f"{AGENTS:,} taxi agents made, run and dropped": agents,
+    f"{AGENTS:,} such agents made, run for 200 decisions and dropped": agents,
 }
 
 if __name__ == "__main__":
