@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from soarlike.commands import helping, loading, productions, saving
+from soarlike.commands import helping, loading
 from soarlike.commands.adding import add_rules
 from soarlike.commands.arguments import Arguments, completions, located, untyped
 from soarlike.commands.family import Family
-from soarlike.commands.inspecting import drawing, finding, printing
 from soarlike.commands.session import Command, Session
-from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING, ONLY_LOOK
+from soarlike.commands.table import AGENT_COMMANDS, NOT_IN_A_FIRING, ONLY_LOOK, ONLY_READ
 from soarlike.errors import CommandError, ManyErrors, RuleError, SoarlikeError, Source
 from soarlike.kernel.functions.registry import check_calls
 from soarlike.language.script import Word, commands
@@ -23,16 +22,6 @@ MAX_NESTING = 120
 MOST_ERRORS = 100
 
 _LIKE_A_RULE = re.compile(r"[^(]*+\(.*-->", re.S)
-
-# These can take long, and touch nothing of the agent, so Ctrl-C may end them at any point.
-ONLY_READ: set[Command] = {
-    printing.print_,
-    finding.find,
-    drawing.draw_memory,
-    productions.firing_counts,
-    saving.save_agent,
-    saving.save_chunks,
-}
 
 _WHY_UNKNOWN = {
     "exit quit": "It only ends the shell.",

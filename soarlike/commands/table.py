@@ -192,3 +192,13 @@ ONLY_LOOK: set[Command] = {
     running.stats,
     teamwork.thread,
 }
+
+# These can take long, and touch nothing of the agent, so Ctrl-C may end them at any point.
+ONLY_READ: set[Command] = {
+    printing.print_,
+    finding.find,
+    drawing.draw_memory,
+    productions.firing_counts,
+    saving.save_agent,
+    saving.save_chunks,
+}

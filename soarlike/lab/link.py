@@ -85,6 +85,7 @@ class Link:
     """
 
     tape: Tape | None = None
+    _deadline = 0.0
 
     def __init__(self, agent: Agent, world: World, masks: bool = True) -> None:
         self._agent = agent
@@ -99,7 +100,6 @@ class Link:
         self.max_steps = _time_limit(world) or MAX_STEPS
         # What the world was last reset with.
         self.seed = 0
-        self._deadline = 0.0
 
     def hurry(self) -> None:
         """Hear of Ctrl-C."""

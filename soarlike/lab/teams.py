@@ -62,7 +62,6 @@ class TeamLink(Link):
         self._seats: dict[str, tuple[object, Link, Any]] = {}
         self.max_steps = MAX_STEPS
         self.seed = 0
-        self._deadline = 0.0
         for member in getattr(world.env, "possible_agents", ()):
             self._seat(member)
 
