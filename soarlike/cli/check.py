@@ -18,10 +18,9 @@ from soarlike.check.architecture import World
 from soarlike.check.silencing import Comments
 from soarlike.cli.loading import is_saved
 from soarlike.commands.consulting import OWN_WORLD
-from soarlike.errors import CommandError, SoarlikeError
+from soarlike.errors import CommandError
 
 _MOST_VALUES = 1000
-_FAILED = 2
 
 
 @cache
@@ -97,11 +96,7 @@ def _kind(it: Any) -> Any:
 
 
 def check_agent(name: str, world: str | None, as_json: bool) -> int:
-    try:
-        findings = _findings(name, describe_world(world) if world and world != OWN_WORLD else None)
-    except SoarlikeError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return _FAILED
+    findings = _findings(name, describe_world(world) if world and world != OWN_WORLD else None)
     if as_json:
         print(json.dumps({"findings": [_as_data(it) for it in findings]}, indent=2))
     elif findings:

@@ -14,8 +14,6 @@ from soarlike.reading import decode, read_bytes, read_stream, within_memory
 from soarlike.tools.folders import glance_at, rule_files_under
 from soarlike.tools.formatter import format_text
 
-CHANGED, FAILED = 1, 2
-
 
 def format_files(names: list[str], only_checks: bool, follows: bool) -> int:
     """Returns the exit status. A file that cannot be formatted does not stop the others."""
@@ -32,14 +30,15 @@ def format_files(names: list[str], only_checks: bool, follows: bool) -> int:
             if (formatted := _formatted(path)) is None:
                 continue
             if only_checks:
-                status = max(status, CHANGED)
+                status = 1
             elif os.access(path, os.W_OK):
                 write_file(path, formatted)
             else:
                 raise CommandError("the file is read-only")
             print(f"{'would format' if only_checks else 'formatted'} {path}")
         except SoarlikeError as error:
-            status = _fail(f"{error}\n{path} was left as it is.")
+            _tell(f"error: {error}\n{path} was left as it is.")
+            status = 1
     if not named:
         _tell("warning: there are no .soar files there")
     if not follows and (count := sum(map(_is_untidy, sourced))):
@@ -49,14 +48,11 @@ def format_files(names: list[str], only_checks: bool, follows: bool) -> int:
 
 
 def _format_input(only_checks: bool) -> int:
-    try:
-        with within_memory("the input"):
-            text = decode(read_stream(sys.stdin.buffer, "the input"), "the input")
-            formatted = format_text(text, "<stdin>")
-    except SoarlikeError as error:
-        return _fail(str(error))
+    with within_memory("the input"):
+        text = decode(read_stream(sys.stdin.buffer, "the input"), "the input")
+        formatted = format_text(text, "<stdin>")
     if only_checks:
-        return CHANGED * (formatted != text)
+        return int(formatted != text)
     sys.stdout.buffer.write(formatted.encode())
     return 0
 
@@ -93,11 +89,6 @@ def _sourced(named: dict[Path, Path]) -> list[Path]:
                     waiting.append(file)
                     found.append(Path(os.path.relpath(file)))
     return [path for path in found if path.suffix.lower() == ".soar"]
-
-
-def _fail(text: str) -> int:
-    _tell(f"error: {text}")
-    return FAILED
 
 
 def _tell(text: str) -> None:

@@ -18,7 +18,7 @@ def test_it_gives_json_and_a_status(cli, tmp_path):
 @pytest.mark.parametrize("words", ["gone.soar", "water-jug --world gone"])
 def test_an_agent_or_world_that_is_not_there_is_an_error(cli, words):
     done = cli("check", *words.split())
-    assert (done.returncode, done.stdout) == (2, "")
+    assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("error: there is no ")
 
 

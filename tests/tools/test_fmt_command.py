@@ -38,7 +38,7 @@ def test_a_dash_is_standard_input(cli):
     assert (done.returncode, done.stdout) == (0, TIDY)
     assert cli("fmt", "--check", "-", stdin=MESSY).returncode == 1
     done = cli("fmt", "-", stdin="sp {a")
-    assert (done.returncode, done.stdout) == (2, "")
+    assert (done.returncode, done.stdout) == (1, "")
     assert "<stdin>:1:4" in done.stderr
 
 
@@ -53,7 +53,7 @@ def test_a_dash_is_standard_input(cli):
 def test_a_bad_file_is_untouched_and_the_rest_are_formatted(files, capsys, name, text, complaint):
     now = files({name: text, "good.soar": MESSY})
     before = now()
-    assert format_files([name, "missing.soar", "good.soar"], False, False) == 2
+    assert format_files([name, "missing.soar", "good.soar"], False, False) == 1
     assert now() == {name: before[name], "good.soar": TIDY}
     errors = capsys.readouterr().err
     assert complaint in errors
