@@ -15,7 +15,9 @@ from soarlike.errors import Place, RuleError, Source, UnfinishedError
 BARS: Final = r"\|(?:\\.|[^|\\])*+\|"
 QUOTES: Final = r'"(?:\\.|[^"\\])*+"|“[^”]*+”'
 SPACE: Final = r"\s\u200b\ufeff\x1a"
+MAX_WORDS: Final = 200_000
 
+_BETWEEN_COMMANDS: Final = re.compile(rf"(?:[{SPACE};]++|\#[^\n]*+)*+")
 _PIECE: Final = re.compile(
     rf"(?:\\\n|(?!\n)[{SPACE}]|\#[^\n]*+)*+(?:(?P<end>[\n;]++)"
     rf"|(?P<quoted>{QUOTES})|(?P<brace>\{{)|"
@@ -58,6 +60,12 @@ def commands(source: Source) -> Iterator[list[Word] | RuleError]:
         if kind == "end" and words:
             yield words
             words = []
+        elif kind == "end":  # at one stroke, since Ctrl-C is heeded only between commands
+            skipped = _BETWEEN_COMMANDS.match(text, position)
+            position = position if skipped is None else skipped.end()
+        elif len(words) >= MAX_WORDS:
+            yield RuleError(f"a command has more than {MAX_WORDS:,} words", words[0].place)
+            return
         elif kind == "bare" and not words and text[start] < " ":
             hint = "Remove it. It may be part of a colour code that was copied from a terminal."
             message = f"a command starts with the control character U+{ord(text[start]):04X}"

@@ -55,28 +55,28 @@ def capped(python):
 
 @posix
 @pytest.mark.parametrize(
-    ("command", "status", "words"),
+    ("command", "words"),
     [
-        ("run huge.soar", 1, "huge.soar is larger than 256 MB"),
-        ("check huge.soar", 2, "huge.soar is larger than 256 MB"),
-        ("fmt huge.soar", 2, "huge.soar is larger than 256 MB"),
-        ("shell huge.agent", 1, "huge.agent is larger than 256 MB"),
-        ("run /dev/zero", 1, "/dev/zero is a device"),
-        ("plan blocks /dev/zero", 1, "/dev/zero is larger than 32 MB"),
+        ("run huge.soar", "huge.soar is larger than 256 MB"),
+        ("check huge.soar", "huge.soar is larger than 256 MB"),
+        ("fmt huge.soar", "huge.soar is larger than 256 MB"),
+        ("shell huge.agent", "huge.agent is larger than 256 MB"),
+        ("run /dev/zero", "/dev/zero is a device"),
+        ("plan blocks /dev/zero", "/dev/zero is larger than 32 MB"),
     ],
 )
-def test_a_huge_or_endless_file_is_refused(capped, command, status, words):
+def test_a_huge_or_endless_file_is_refused(capped, command, words):
     for name in "huge.soar", "huge.agent":
         os.truncate(write(name, ""), 2**32)
     found = capped(*command.split())
-    assert (found[0], words in found[1]) == (status, True), found
+    assert (found[0], words in found[1]) == (1, True), found
 
 
 @posix
-@pytest.mark.parametrize(("command", "status"), [("shell", 1), ("fmt -", 2)])
-def test_endless_input_is_refused(capped, command, status):
+@pytest.mark.parametrize("command", ["shell", "fmt -"])
+def test_endless_input_is_refused(capped, command):
     found = capped(*command.split(), before="os.dup2(os.open('/dev/zero', os.O_RDONLY), 0); ")
-    assert (found[0], "MB" in found[1]) == (status, True), found
+    assert (found[0], "MB" in found[1]) == (1, True), found
 
 
 def test_a_command_on_the_pipe_that_never_closes_is_refused(cli):
@@ -124,8 +124,9 @@ def test_the_deepest_rule_loads_from_the_deepest_file(python):
         ("sp {a (state <s>) --> (write " + "a " * 200_000 + ")}", "this rule is too long"),
         ("sp {a (state <s>)" + " -(state <s>)" * 200 + " -->}", "states and negations"),
         ("time " * 2000 + "stats", "120 deep"),
+        ("echo " + "a " * 200_001, "more than 200,000 words"),
     ],
-    ids=["gp", "lists", "words", "states", "time"],
+    ids=["gp", "lists", "words", "states", "time", "echo"],
 )
 def test_a_command_past_a_limit_is_refused_and_the_agent_goes_on(agent, text, words):
     write("it.soar", f"soar max-gp 99999999999\n{text}")
