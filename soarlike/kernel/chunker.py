@@ -113,7 +113,7 @@ class Chunker:
         if self._in_phase >= self.settings.max_chunks.value:
             if self._in_phase == self.settings.max_chunks.value:
                 self._in_phase += 1
-                self._events.observer.warned(
+                self._events.warn(
                     f"warning: reached max-chunks ({self.settings.max_chunks.value}), "
                     "so further results in this phase last only as long as their substates"
                 )

@@ -27,7 +27,6 @@ def too_many_elements(memory: WorkingMemory, coming: list[Preference], most: Cou
 
 def _count(preferences: list[Preference], counts: dict[Production, int]) -> None:
     for preference in preferences:
-        maker = preference.instantiation
-        rule = None if maker is None else maker.production or maker.summarizes
+        rule = preference.rule()
         if rule is not None:
             counts[rule] = counts.get(rule, 0) + 1

@@ -151,7 +151,7 @@ class Decider:
                 self.preview(goal)
                 self.commit(goal, [chosen], chosen)
                 return goal
-        self._events.observer.warned(
+        self._events.warn(
             f"warning: select is ignored, since {self.forced} is not proposed for this decision"
         )
         self.forced = None

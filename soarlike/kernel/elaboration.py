@@ -225,7 +225,7 @@ class Elaborator:
             for it in waiting + pending.applications.members
             if it.production and it.status in (MATCHED, UNMATCHED)
         }
-        self._events.observer.warned(
+        self._events.warn(
             f"warning: reached max-elaborations ({self._limits.max_elaborations.value}), "
             f"so the phase ends with rules still firing: {', '.join(sorted(names)[:5])}"
         )

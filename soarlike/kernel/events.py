@@ -132,7 +132,7 @@ class Events:
 
     def report(self, fault: RunError) -> None:
         self.fault = self.fault or fault
-        self.observer.warned(f"error: {fault}")
+        self.warn(f"error: {fault}")
 
     def refuse_in_callback(self, what: str) -> None:
         if self.in_callback:

@@ -112,6 +112,5 @@ class Rewards:
 
 
 def maker_of(wme: Wme) -> str:
-    made = None if wme.source is None else wme.source.instantiation
-    rule = None if made is None else made.production or made.summarizes
+    rule = None if wme.source is None else wme.source.rule()
     return "the input or a command" if rule is None else rule.name

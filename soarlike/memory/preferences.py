@@ -85,6 +85,11 @@ class Preference:
         """Whether it acts once, on the other preferences, instead of joining them."""
         return self.kind == REJECT and self.o_supported
 
+    def rule(self) -> Production | None:
+        """The rule that made it, here or in a substate."""
+        made = self.instantiation
+        return None if made is None else made.production or made.summarizes
+
     def is_clone_of(self, other: Preference) -> bool:
         """Whether it is the other, or took over from it as a result went up the stack."""
         return other is self or (other.clone is not None and self.is_clone_of(other.clone))

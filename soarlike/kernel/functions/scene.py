@@ -42,5 +42,5 @@ class Scene:
 
     def stand_in(self, problem: str, text: str) -> Symbol:
         """Where Soar gives a fixed text for a value that it cannot find, warn and do the same."""
-        self.events.observer.warned(f"warning: {problem}")
+        self.events.warn(f"warning: {problem}")
         return self.symbols.string(text)
