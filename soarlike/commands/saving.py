@@ -7,17 +7,15 @@ from pathlib import Path
 
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.declaring import declaration
-from soarlike.commands.deliberating import deliberator
 from soarlike.commands.files import resolve, write_file
 from soarlike.commands.loading import is_saved_agent, productions, rules_of_class
+from soarlike.commands.naming import GROUPS
 from soarlike.commands.session import Session
-from soarlike.deliberation.settings import DeliberationSettings
 from soarlike.errors import CommandError
 from soarlike.kernel.cycle import Kernel
 from soarlike.language.lexer import spell
 from soarlike.language.printer import print_rule
 from soarlike.settings import Setting, Settings
-from soarlike.teams.settings import TeamSettings
 
 
 def save_agent(session: Session, arguments: Arguments) -> None:
@@ -53,22 +51,18 @@ def as_text(session: Session, which: str = "--all", names_world: bool = True) ->
 
 
 def _settings(session: Session) -> list[str]:
-    kernel, fresh = session.kernel, Kernel(0)
+    kernel, fresh = session.kernel, Session(Kernel(0), session.execute)
     hierarchy = kernel.hierarchy
-    lines = []
-    for command, group, defaults in (
-        ("soar", kernel.limits, fresh.limits),
-        ("chunk", kernel.results.settings, fresh.results.settings),
-        ("rl --set", kernel.learner.settings, fresh.learner.settings),
-        ("maxq --set", hierarchy, fresh.hierarchy),
-        ("deliberation --set", deliberator(session).settings.group, DeliberationSettings().group),
-        ("team --set", session.team.settings, TeamSettings()),
-    ):
-        lines += [f"{command} {it.name} {it.show()}" for it in _changed(group, defaults)]
+    lines = [
+        f"{group.setter} {it.name} {it.show()}"
+        for group in GROUPS.values()
+        if group.setter
+        for it in _changed(group.of(session), group.of(fresh))
+    ]
     lines = [line.replace("chunk chunking ", "chunk ") for line in lines]
     for name, (subject, value) in kernel.results.settings.singletons.items():
         lines.append(f"chunk singleton {subject} {spell(name)} {value}")
-    lines += map(_selection_command, _changed(kernel.exploration, fresh.exploration))
+    lines += map(_selection_command, _changed(kernel.exploration, fresh.kernel.exploration))
     lines += [f"multi-attributes {{{it}}} {count}" for it, count in session.multi_valued.items()]
     if hierarchy.in_use:
         lines.append(

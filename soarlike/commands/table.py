@@ -25,6 +25,7 @@ from soarlike.commands import (
 )
 from soarlike.commands.family import Family
 from soarlike.commands.inspecting import drawing, finding, matches, preferences, printing
+from soarlike.commands.naming import GROUPS
 from soarlike.commands.session import Command, Session
 from soarlike.decide.cooling import Task
 from soarlike.settings import Settings
@@ -54,7 +55,7 @@ AGENT_COMMANDS: dict[str, Command] = {
     "soar": Family(
         configuring.soar,
         {"init": running.init_soar, "stop": running.stop, "version": running.version},
-        lambda session: session.kernel.limits,
+        GROUPS["soar"].of,
     ),
     "why": asking.why,
     "why-not": asking.why_not,
@@ -88,7 +89,7 @@ AGENT_COMMANDS: dict[str, Command] = {
     "visualize": Family(
         drawing.visualize,
         {"wm": drawing.draw_memory},
-        lambda session: session.drawing,
+        GROUPS["visualize"].of,
         {
             "smem": "There is no semantic memory.",
             "epmem": "There is no episodic memory.",
@@ -131,7 +132,7 @@ AGENT_COMMANDS: dict[str, Command] = {
             "command-to-file": outputting.command_to_file,
             "agent-logs": outputting.agent_logs,
         },
-        lambda session: session.console.settings,
+        GROUPS["console"].of,
     ),
     "debug": Family(
         None,
@@ -148,20 +149,20 @@ AGENT_COMMANDS: dict[str, Command] = {
 
 # The settings of the commands that are no family with settings of its own.
 SETTINGS: dict[Command, Callable[[Session], Settings]] = {
-    configuring.rl: lambda session: session.kernel.learner.settings,
-    configuring.decide: lambda session: session.kernel.exploration,
-    configuring.indifferent_selection: lambda session: session.kernel.exploration,
-    chunking.chunk: lambda session: session.kernel.results.settings,
-    explaining.explain: lambda session: session.kernel.results.chunker.recording,
-    declaring.maxq: lambda session: session.kernel.hierarchy,
-    deliberating.deliberation: lambda session: deliberating.deliberator(session).settings.group,
-    teamwork.team: lambda session: session.team.settings,
+    configuring.rl: GROUPS["rl"].of,
+    configuring.decide: GROUPS["decide"].of,
+    configuring.indifferent_selection: GROUPS["decide"].of,
+    chunking.chunk: GROUPS["chunk"].of,
+    explaining.explain: GROUPS["explain"].of,
+    declaring.maxq: GROUPS["maxq"].of,
+    deliberating.deliberation: GROUPS["deliberation"].of,
+    teamwork.team: GROUPS["team"].of,
     declaring.goal: lambda session: Task(
         session.kernel.memory.operator, None, session.kernel.hierarchy.schedules
     ),
-    memories.smem: lambda session: session.smem,
-    memories.epmem: lambda session: session.epmem,
-    memories.activation: lambda session: session.activation,
+    memories.smem: GROUPS["smem"].of,
+    memories.epmem: GROUPS["epmem"].of,
+    memories.activation: GROUPS["wma"].of,
 }
 
 # A wave of firings relies on the rules, the goals and working memory staying as they are.

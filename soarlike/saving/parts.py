@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from soarlike.commands.deliberating import deliberator
+from soarlike.commands.naming import GROUPS
 from soarlike.commands.session import Session
 from soarlike.settings import Settings
 from soarlike.teams.threads import ROOT, Thread
@@ -68,20 +69,6 @@ def own_parts(thread: Thread) -> Iterator[tuple[str, object]]:
 
 
 def settings(session: Session) -> dict[str, Settings]:
-    kernel = session.kernel
-    return {
-        "soar": kernel.limits,
-        "decide": kernel.exploration,
-        "rl": kernel.learner.settings,
-        "chunk": kernel.results.settings,
-        "explain": kernel.results.chunker.recording,
-        "maxq": kernel.hierarchy,
-        "deliberation": deliberator(session).settings.group,
-        "team": session.team.settings,
-        "console": session.console.settings,
-        "smem": session.smem,
-        "epmem": session.epmem,
-        "wma": session.activation,
-        "visualize": session.drawing,
-        **{f"task {name.text()}": task for name, task in kernel.hierarchy.tasks.items()},
-    }
+    groups = {name: it.of(session) for name, it in GROUPS.items()}
+    tasks = session.kernel.hierarchy.tasks
+    return groups | {f"task {name.text()}": it for name, it in tasks.items()}
