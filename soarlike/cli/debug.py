@@ -22,7 +22,14 @@ from soarlike.tools.debugger.replay import record
 
 
 def debug_agent(
-    name: str, world: str | None, seed: int | None, masks: bool, learn: bool, port: int, opens: bool
+    name: str,
+    world: str | None,
+    seed: int | None,
+    max_steps: int | None,
+    masks: bool,
+    learn: bool,
+    port: int,
+    browser: bool,
 ) -> None:
     from soarlike.tools.debugger.server import Server
 
@@ -30,10 +37,10 @@ def debug_agent(
         return open_world(world, agent, name) if world or agent.world else None
 
     load = partial(load_agent, name, seed, sys.stdout.write)
-    subject = Subject(Path(name).stem, load, world_of, masks, learn, has_files=not is_saved(name))
+    subject = Subject(Path(name).stem, load, world_of, max_steps, masks, learn, not is_saved(name))
     server = Server(subject, port)
     print(f"Debugging {name} at {server.address}\nCtrl-C stops it.", flush=True)
-    if opens:
+    if browser:
         # A browser in the terminal does not return until it is closed.
         threading.Thread(target=webbrowser.open, args=[server.invitation], daemon=True).start()
     with suppress(KeyboardInterrupt):
@@ -41,7 +48,14 @@ def debug_agent(
 
 
 def write_replay(
-    path: Path, agent: Agent, name: str, world: World | None, decisions: int | None, masks: bool
+    path: Path,
+    agent: Agent,
+    name: str,
+    world: World | None,
+    decisions: int | None,
+    episodes: int | None,
+    max_steps: int | None,
+    masks: bool,
 ) -> Tape:
     """Record a copy of the agent, which does just what the agent itself is about to do.
 
@@ -50,8 +64,10 @@ def write_replay(
     if path.suffix.lower() not in (".html", ".htm"):
         raise CommandError(f"a replay is a web page, so {path} should end in .html")
     tape, load = Tape(), partial(copy.deepcopy, agent)
-    subject = Subject(Path(name).stem, load, lambda _: world, masks, has_files=False, tape=tape)
-    replay = record(subject, decisions)
+    subject = Subject(
+        Path(name).stem, load, lambda _: world, max_steps, masks, has_files=False, tape=tape
+    )
+    replay = record(subject, decisions, episodes)
     write_file(path, replay.html)
     which = "the first " * replay.is_cut_short
     warn(f"Recorded {which}{replay.decisions:,} decisions in {path}\n")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from rich import progress
@@ -18,37 +17,19 @@ from soarlike.lab.link import WorldFactory, make_world
 from soarlike.lab.studies.design import spell
 from soarlike.lab.studies.worlds import find_world
 
-INTERRUPTED = 130
 MOST_FAILURES = 5
 
 
-def conduct(
-    name: str,
-    out: Path | None,
-    runs: int | None,
-    jobs: int | None,
-    quick: bool,
-    cluster: str | None,
-    worlds: Sequence[str],
-) -> int:
+def conduct(name: str, worlds: Sequence[str], **options: Any) -> int:
     """Returns the exit status."""
     factories = dict(map(_import_world, worlds))
     display = _Display()
     try:
         with display.bar:
-            results = run_experiment(
-                name,
-                out=out,
-                runs=runs,
-                jobs=jobs,
-                quick=quick,
-                cluster=cluster,
-                worlds=factories,
-                progress=display.show,
-            )
+            results = run_experiment(name, worlds=factories, progress=display.show, **options)
     except KeyboardInterrupt:
         print(display.farewell(), file=sys.stderr)
-        return INTERRUPTED
+        raise
     for table in results.tables:
         print(table.title)
         _print_table(table.shown())

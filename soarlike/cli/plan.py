@@ -7,12 +7,13 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from soarlike.errors import CommandError, LimitError, UnsupportedError
 from soarlike.planning import solving
 from soarlike.planning.limits import OUT_OF_MEMORY, OUT_OF_TIME, Limits
 from soarlike.planning.loading import Model
-from soarlike.planning.solving import NOT_FOUND, SOLVED, UNSOLVABLE, Method
+from soarlike.planning.solving import NOT_FOUND, SOLVED, UNSOLVABLE
 
 UNSUPPORTED = "unsupported"
 # These are Fast Downward's, so that its users' scripts can tell the answers apart.
@@ -27,28 +28,32 @@ STATUSES = {
 UNSOUND = 3
 
 
-def answering(work: Callable[[], int], as_json: bool = False) -> int:
+def answering(work: Callable[..., int], **given: object) -> int:
     """Returns the exit status, with one of its own for PDDL that is not supported."""
     try:
-        return work()
+        return work(**given)
     except UnsupportedError as error:
         print(f"error: {error}", file=sys.stderr)
-        if as_json:
+        if given.get("as_json"):
             why = {"message": error.message, "place": str(error.place)}
             print(json.dumps({"status": UNSUPPORTED, "plan": None, "cost": None, **why}))
         return STATUSES[UNSUPPORTED][0]
 
 
 def plan(
-    files: tuple[str, str, str | None],
-    method: Method,
-    limits: Limits,
+    domain: str,
+    problem: str,
+    hierarchy: str | None,
+    time_limit: float | None,
+    memory_limit: float | None,
     as_json: bool,
     picture: Path | None,
+    **search: Any,
 ) -> int:
+    method = solving.choose(has_hierarchy=hierarchy is not None, **search)
     model: Model | None = None
     try:
-        model = Model(*files, limits)
+        model = Model(domain, problem, hierarchy, Limits(time_limit, memory_limit))
     except (LimitError, MemoryError) as error:
         result = solving.stopped_early(error)
     else:
@@ -66,7 +71,7 @@ def plan(
     words = words or ("The plan is optimal." if result.optimal else "A cheaper plan may exist.")
     if result.optimal and method.heuristic == "top":
         words = "The plan is optimal, unless the top action's bound overstates a cost."
-    elif result.optimal and files[2] is not None:
+    elif result.optimal and hierarchy is not None:
         words = "The plan is the cheapest that the hierarchy allows."
     work = (
         f"{result.expanded:,} expanded and {result.evaluated:,} examined in {result.seconds:.2f} s"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,8 +20,10 @@ def run_agent(
     name: str,
     world: str | None,
     decisions: int | None,
+    episodes: int | None,
     seed: int | None,
     trace: int | None,
+    max_steps: int | None,
     masks: bool,
     record: Path | None,
 ) -> None:
@@ -28,21 +31,24 @@ def run_agent(
     if trace is not None:
         agent.command(f"trace {trace}")
 
+    is_in_world = world is not None or agent.world or episodes or max_steps
+    episodes = episodes or (None if decisions else 1)
+
     def recorded(opened: World | None) -> Tape | None:
         if record is None:
             return None
         from soarlike.cli.debug import write_replay
 
-        return write_replay(record, agent, name, opened, decisions, masks)
+        return write_replay(record, agent, name, opened, decisions, episodes, max_steps, masks)
 
-    if world is not None or agent.world is not None:
+    if is_in_world:
         from soarlike.cli.worlds import open_world
         from soarlike.lab.teams import link_for
 
         with open_world(world, agent, name) as opened:
             link = link_for(agent, opened, masks)
             link.tape = recorded(opened)
-            _play(agent, link, decisions)
+            _play(agent, link, decisions, episodes, max_steps)
         return
     recorded(None)
     if (reason := agent.run(decisions)) and not agent.halted:
@@ -58,12 +64,12 @@ def _remedy(agent: Agent) -> str:
     return "If its work is done, let a rule (halt). If not, run it in the shell and ask `why`."
 
 
-def _play(agent: Agent, link: Link, decisions: int | None) -> None:
-    number = 0
-    while number == 0 or (decisions is not None and decisions > 0):
-        number += 1
+def _play(
+    agent: Agent, link: Link, decisions: int | None, episodes: int | None, max_steps: int | None
+) -> None:
+    for number in itertools.count(1):
         try:
-            episode = link.play(max_decisions=decisions)
+            episode = link.play(max_steps=max_steps, max_decisions=decisions)
         except RunError as error:
             if agent.halted and error.place is None:
                 return
@@ -72,3 +78,5 @@ def _play(agent: Agent, link: Link, decisions: int | None) -> None:
             agent.command("")  # ends the line that the agent was writing
         decisions = decisions and decisions - episode.decisions
         warn(f"episode {number}: return {episode.reward:g} in {episode.steps} steps\n")
+        if number == episodes or (decisions is not None and decisions <= 0):
+            return

@@ -4,11 +4,9 @@ Each imports what it needs when it runs, so that none pays for the others.
 """
 
 import sys
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from click import IntRange, argument, command, option
+from click import argument, command, option
 
 from soarlike.cli import options
 
@@ -16,18 +14,17 @@ from soarlike.cli import options
 @command()
 @options.agent
 @options.world
-@options.count("--decisions", type=IntRange(1, 10**18), help="Stop after N decisions.")
+@options.count("--decisions", help="Stop after N decisions.")
+@options.count("--episodes", help="Stop after N episodes. By default 1, without --decisions.")
 @options.seed
 @options.trace
+@options.max_steps
 @options.masks
 @options.path(
     "--record", metavar="FILE.html", help="Also write a replay that opens in any browser."
 )
 def run(agent: str, **more: Any) -> None:
-    """Run an agent and print what it writes.
-
-    In a world, it plays one episode or N decisions.
-    """
+    """Run an agent and print what it writes."""
     from soarlike.cli.run import run_agent
 
     run_agent(agent, **more)
@@ -72,12 +69,12 @@ def evaluate(
 
 @command()
 @options.agent
-@options.path("--out", metavar="FILE", help="Where they go. By default they are printed.")
-def export(agent: str, out: Path | None) -> None:
+@options.rules_out
+def export(agent: str, **more: Any) -> None:
     """Write an agent's settings and rules, with what they have learned, as .soar text."""
     from soarlike.cli.export import export_agent
 
-    export_agent(agent, out)
+    export_agent(agent, **more)
 
 
 @command()
@@ -93,29 +90,22 @@ def new(name: str, world: str) -> None:
 @command()
 @argument("name", metavar="NAME|FILE", help="A .toml file, or a bundled experiment.")
 @options.path("--out", metavar="DIR", help="Where results go. By default, runs/NAME.")
-@options.count("--runs", type=IntRange(1, 10**6), help="Runs of each arm.")
-@options.count("--jobs", type=IntRange(1, 4096), help="Processes. By default, one per core.")
+@options.count("--runs", type=options.whole(1, 10**6), help="Runs of each arm.")
+@options.count("--jobs", type=options.whole(1, 4096), help="Processes. By default, one per core.")
 @options.flag("--quick", help="Run a small version of it.")
 @option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @option(
     "--world",
+    "worlds",
     multiple=True,
     metavar="NAME=module:factory",
     help="Add a world that the file may name.",
 )
-def experiment(
-    name: str,
-    out: Path | None,
-    runs: int | None,
-    jobs: int | None,
-    quick: bool,
-    cluster: str | None,
-    world: tuple[str, ...],
-) -> None:
+def experiment(name: str, **more: Any) -> None:
     """Run an experiment, going on from its stored runs, and write tables, plots and a report."""
     from soarlike.cli.experiment import conduct
 
-    sys.exit(conduct(name, out, runs, jobs, quick, cluster, list(world)))
+    sys.exit(conduct(name, **more))
 
 
 @command()
@@ -129,39 +119,23 @@ def experiment(
 )
 @option("--heuristic", metavar="NAME", help="ff, lmcut, hmax, blind or top.")
 @option("--hierarchy", metavar="FILE", help="Search among its high-level actions.")
-@option("--bound", type=IntRange(0), metavar="COST", help="Satisficing: take any plan within it.")
-@options.count("--budget", type=IntRange(0), help="Online: refinements before each action.")
-@option("--time-limit", type=float, metavar="SECONDS", help="By the clock. By default, none.")
-@option("--memory-limit", type=float, metavar="MB", help="By default, most of what is free.")
+@option(
+    "--bound", type=options.whole(0), metavar="COST", help="Satisficing: take any plan within it."
+)
+@options.count("--budget", type=options.whole(0), help="Online: refinements before each action.")
+@options.amount("--time-limit", metavar="SECONDS", help="By the clock. By default, none.")
+@options.amount("--memory-limit", metavar="MB", help="By default, most of what is free.")
 @options.path("--picture", metavar="FILE.png", help="Draw a plan in the warehouse or nav-switch.")
 @options.json
-def plan(
-    domain: str,
-    problem: str,
-    optimal: bool,
-    search: str | None,
-    heuristic: str | None,
-    hierarchy: str | None,
-    bound: int | None,
-    budget: int | None,
-    time_limit: float | None,
-    memory_limit: float | None,
-    picture: Path | None,
-    as_json: bool,
-) -> None:
+def plan(**given: Any) -> None:
     """Solve a PDDL problem, and print the plan.
 
     The exit status is 0 with a plan, 11 if none exists, 12 if a hierarchy or bound allows none,
     22 when out of memory, 23 when out of time, and 34 for PDDL that is not supported.
     """
     from soarlike.cli import plan as planner
-    from soarlike.planning.limits import Limits
-    from soarlike.planning.solving import choose
 
-    method = choose(optimal, search, heuristic, hierarchy is not None, bound, budget)
-    files, limits = (domain, problem, hierarchy), Limits(time_limit, memory_limit)
-    work = partial(planner.plan, files, method, limits, as_json, picture)
-    sys.exit(planner.answering(work, as_json))
+    sys.exit(planner.answering(planner.plan, **given))
 
 
 @command()
@@ -170,17 +144,14 @@ def plan(
 @argument("hierarchy", help="A hierarchy file, or a bundled one.")
 @options.count("--max-states", default=2000, help="Refuse a problem with more states.")
 @options.json
-def check_hierarchy(
-    domain: str, problem: str, hierarchy: str, max_states: int, as_json: bool
-) -> None:
+def check_hierarchy(**given: Any) -> None:
     """Check a hierarchy's descriptions on a small problem.
 
     The exit status is 3 if one is wrong.
     """
     from soarlike.cli import plan as planner
 
-    work = partial(planner.check_hierarchy, domain, problem, hierarchy, max_states, as_json)
-    sys.exit(planner.answering(work, as_json))
+    sys.exit(planner.answering(planner.check_hierarchy, **given))
 
 
 @command()
@@ -192,35 +163,28 @@ def check_hierarchy(
     metavar="NAME",
     help="What chooses: look-ahead, learning or none.",
 )
-@options.path("--out", metavar="FILE.soar", help="Where they go. By default they are printed.")
-def translate(domain: str, problem: str, control: str, out: Path | None) -> None:
+@options.rules_out
+def translate(**given: Any) -> None:
     """Write a PDDL problem as rules, which run here and in Soar."""
     from soarlike.cli import plan as planner
 
-    sys.exit(planner.answering(partial(planner.translate, domain, problem, control, out)))
+    sys.exit(planner.answering(planner.translate, **given))
 
 
 @command()
 @options.agent
 @options.world
 @options.seed
+@options.max_steps
 @options.masks
 @option("--learn/--no-learn", default=True, help="In a world, turn learning on, as train does.")
-@options.count("--port", type=IntRange(0, 65535), default=0, help="With 0, any that is free.")
+@options.count("--port", type=options.whole(0, 65535), default=0, help="With 0, any that is free.")
 @option("--browser/--no-browser", default=True, help="Open the page in a browser.")
-def debug(
-    agent: str,
-    world: str | None,
-    seed: int | None,
-    masks: bool,
-    learn: bool,
-    port: int,
-    browser: bool,
-) -> None:
+def debug(agent: str, **more: Any) -> None:
     """Step through an agent's run in the browser, forward and back."""
     from soarlike.cli.debug import debug_agent
 
-    debug_agent(agent, world, seed, masks, learn, port, browser)
+    debug_agent(agent, **more)
 
 
 @command()

@@ -76,9 +76,10 @@ def test_the_flat_agent_is_found_from_any_folder(cli):
         ("", ["run", "agent", "--world", "taxy"], "Did you mean taxi"),
         ("world taxi", ["run", "agent"], "no command"),
         ("", ["train", "agent"], "--world"),
+        ("", ["run", "agent", "--episodes", "2"], "names no world"),
         (NORTH, ["train", "agent", "--out", "agent.soar"], "agent.soar"),
     ],
-    ids=["file", "syntax", "action", "world", "idle", "no world", "folder"],
+    ids=["file", "syntax", "action", "world", "idle", "no world", "episodes", "folder"],
 )
 def test_an_error_gives_status_1_and_no_traceback(cli, file, rules, arguments, says):
     file(rules)
@@ -132,3 +133,32 @@ def test_run_counts_decisions_across_episodes_that_end_in_a_halt(cli, file):
     halting = NORTH + "\nsp {stop (state <s> ^in.status stranded) --> (halt)}"
     done = cli("run", file(halting), "--decisions", "50")
     assert sum(map(int, re.findall(r"in (\d+) steps", done.stderr))) == 50
+
+
+@pytest.mark.parametrize(
+    ("limit", "steps"),
+    [
+        (["--episodes", "3"], [4, 4, 4]),
+        (["--episodes", "3", "--decisions", "6"], [4, 2]),
+        (["--episodes", "1", "--decisions", "6"], [4]),
+    ],
+)
+def test_run_and_its_replay_stop_at_the_first_limit(cli, file, limit, steps):
+    done = cli("run", file(NORTH), "--max-steps", "4", *limit, "--record", "run.html")
+    assert list(map(int, re.findall(r"in (\d+) steps", done.stderr))) == steps
+    assert f"Recorded {sum(steps)} decisions" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "says"),
+    [
+        ("train cliff --episodes 1e3", "1e3 is not a whole number from 1."),
+        ("run cliff --trace 6", "6 is not a whole number from 0 to 5."),
+        ("plan blocks blocks-4-0 --time-limit 0", "0 is not a number above 0."),
+        ("plan blocks blocks-4-0 --memory-limit nan", "nan is not a number above 0."),
+    ],
+)
+def test_a_bad_number_is_a_mistake_of_usage(cli, command, says):
+    done = cli(*command.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert says in done.stderr

@@ -32,5 +32,5 @@ def test_the_page_draws_the_map_and_the_graph(serve, visit, tmp_path):
 
 
 def test_a_team_without_a_world_is_recorded(debug):
-    replay = record(debug("two-doors").subject, None)
+    replay = record(debug("two-doors").subject, None, 1)
     assert (replay.decisions, replay.is_cut_short) == (2, False)

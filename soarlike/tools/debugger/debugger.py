@@ -41,6 +41,7 @@ class Subject(NamedTuple):
     name: str
     load: Callable[[], Agent]
     open_world: Callable[[Agent], World | None]
+    max_steps: int | None = None
     masks: bool = True
     learns: bool = False
     has_files: bool = True
@@ -52,7 +53,8 @@ class Subject(NamedTuple):
         world = self.open_world(agent)
         if world is not None and self.learns:
             agent.configure("learning", True)
-        return Run(agent, None if world is None else Stage(world, self.masks, self.tape), program)
+        stage = None if world is None else Stage(world, self.max_steps, self.masks, self.tape)
+        return Run(agent, stage, program)
 
 
 class Debugger:

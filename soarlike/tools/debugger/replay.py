@@ -24,8 +24,8 @@ class Replay(NamedTuple):
 
 
 @rehearsing()
-def record(subject: Subject, decisions: int | None) -> Replay:
-    """So many decisions, or else one episode, or until the agent stops."""
+def record(subject: Subject, decisions: int | None, episodes: int | None) -> Replay:
+    """So many decisions or episodes, whichever comes first, or until the agent stops."""
     run = subject.start()
     run.prepare()
     recorder, history, painter = Recorder(run), History(), Painter()
@@ -55,8 +55,9 @@ def record(subject: Subject, decisions: int | None) -> Replay:
         moments.append({"state": changed, "news": news | {"sources": sources}})
         state = moment.state
         made += run.made
-        is_done = ended == EPISODE if decisions is None else made >= decisions and ended >= PAUSE
-        is_over = is_done or bool(run.stop)
+        is_late = decisions is not None and made >= decisions and ended >= PAUSE
+        is_last = ended == EPISODE and stage is not None and stage.episode == episodes
+        is_over = is_late or is_last or bool(run.stop)
     recording = {
         "name": subject.name,
         "memory": memory,

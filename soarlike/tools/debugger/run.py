@@ -158,7 +158,7 @@ class Run:
         stage.actions.append(action)
         stage.last_action, stage.is_news = _spelled(name), True
         stage.reward += stage.inputs["reward"]
-        if terminated or truncated or len(stage.actions) == link.max_steps:
+        if terminated or truncated or len(stage.actions) == (stage.max_steps or link.max_steps):
             stage.ending = "terminated" if terminated else "truncated"
             if self.kernel.events.halted:
                 self.stop = ""

@@ -18,6 +18,7 @@ from soarlike.lab.tape import Tape
 @dataclass
 class Stage:
     world: World
+    max_steps: int | None
     masks: bool
     tape: Tape | None = None
     episode: int = 0
