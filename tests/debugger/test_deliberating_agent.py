@@ -11,3 +11,8 @@ def test_a_deliberation_learns_the_same_when_a_moment_is_reached_again(debug):
     for later in seen[1:]:
         ask("forward", unit="decision")
         assert ask.command(look) == later
+
+
+def test_a_nested_observation_is_shown_by_the_paths_that_rules_test(debug):
+    shown = dict(debug("selection-learner").state()["world"]["inputs"])
+    assert (shown["options.a.failures"], shown["left"]) == ("0", "20")

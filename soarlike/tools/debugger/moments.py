@@ -29,6 +29,7 @@ Elements = frozenset[Element]
 
 # Of each kind of event, a tick lists so many and counts the rest.
 _MOST = 200
+_MOST_NESTED = 24
 
 
 class Moment(NamedTuple):
@@ -228,11 +229,16 @@ def _world(run: Run) -> Data | None:
         "action": stage.last_action,
         "reward": finite(stage.reward),
         "ending": stage.ending,
-        "inputs": [
-            [str(key), f"{value:.4g}" if isinstance(value, float) else str(value)[:200]]
-            for key, value in shown[:_MOST]
-        ],
+        "inputs": [fact for key, value in shown for fact in _facts(str(key), value)][:_MOST],
     }
+
+
+def _facts(path: str, value: object) -> list[list[str]]:
+    """Each value under the path that a rule would test. A whole board would crowd out the rest."""
+    if not isinstance(value, dict):
+        return [[path, f"{value:.4g}" if isinstance(value, float) else str(value)[:200]]]
+    facts = [fact for key, it in value.items() for fact in _facts(f"{path}.{key}", it)]
+    return facts if len(facts) <= _MOST_NESTED else [[path, f"{len(facts):,} values"]]
 
 
 def _reward(it: Routing) -> Data:
