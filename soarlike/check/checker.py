@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from soarlike.check import architecture, conditions, learning, missing, operators, slips, ties
@@ -73,13 +74,9 @@ class Checker:
         sources = [*program.sources.values(), *program.translations]
         comments = {it.name: Comments(it) for it in sources}
         analysis = self._analyse(program, self._world(program, world), comments)
-        checks = _ON_ANY_RULES + _ON_ALL_FILES * (not program.lacks_files)
-        checks += _ON_ALL_RULES * (not (program.lacks_files or program.lacks_rules))
-        findings = program.findings + [it for each in comments.values() for it in each.mistakes()]
-        findings += [it for each in checks for it in each(analysis)]
         if len(self._patterns) > 2 * len(analysis.firings) + _STALE_PATTERNS:
             self._forget()
-        return Report(analysis, _sifted(findings, program, comments))
+        return Report(analysis, partial(_findings, analysis, comments))
 
     def _world(self, program: Program, world: str | World | None) -> World | None:
         place = program.world_place if world is None else None
@@ -149,6 +146,15 @@ def _representatives(rules: Iterable[WrittenRule]) -> Iterator[WrittenRule]:
             if len(seen) == before and counts[shape] > _ALL_OF_A_SHAPE:
                 continue
         yield rule
+
+
+def _findings(analysis: Analysis, comments: dict[str, Comments]) -> list[Finding]:
+    program = analysis.program
+    checks = _ON_ANY_RULES + _ON_ALL_FILES * (not program.lacks_files)
+    checks += _ON_ALL_RULES * (not (program.lacks_files or program.lacks_rules))
+    findings = program.findings + [it for each in comments.values() for it in each.mistakes()]
+    findings += [it for each in checks for it in each(analysis)]
+    return _sifted(findings, program, comments)
 
 
 def _sifted(

@@ -22,8 +22,9 @@ from soarlike.language.rules import Call, Constant, Expression, Make, Variable
 _NUMERIC = {*arithmetic.FUNCTIONS, *chance.FUNCTIONS, *navigation.FUNCTIONS, "strlen", "size", "dc"}
 _NUMERIC -= {"select-point-closest-to-vector"}
 _UNFORESEEN = ("exec", "from-st-xml", "@")
-# Each round of forcing may fire most rules again. After so many, the rest are forced together.
-_MOST_ROUNDS = 20
+# Each round of forcing may fire most rules again. After so many rounds, or so many firings for each
+# rule of a large agent, the rest are forced together.
+_MOST_ROUNDS, _MOST_FIRINGS = 20, 4
 
 
 class Firing:
@@ -125,9 +126,11 @@ def infer(graph: Graph, firings: list[Firing]) -> None:
     agenda = _Agenda(graph)
     agenda.settle(firings)
     blocked, rounds = [it for it in firings if it.written], 0
+    enough = agenda.fired + _MOST_FIRINGS * max(len(blocked), 1000)
     while blocked := [it for it in blocked if not (it.matches or it.is_forced)]:
         rounds += 1
-        first = _first_causes(blocked) if rounds <= _MOST_ROUNDS else blocked
+        is_cheap = rounds <= _MOST_ROUNDS and agenda.fired <= enough
+        first = _first_causes(blocked) if is_cheap else blocked
         for firing in first:
             firing.is_forced = True
         agenda.settle(first)
@@ -137,12 +140,14 @@ class _Agenda:
     """Fires a rule again only when a new element falls within something that it asked."""
 
     def __init__(self, graph: Graph) -> None:
+        self.fired = 0
         self._graph = graph
         self._by_attribute: dict[int, dict[Firing, list[Triple]]] = {}
 
     def settle(self, due: list[Firing]) -> None:
         while due:
             self._graph.news.clear()
+            self.fired += len(due)
             for firing in due:
                 firing.fire()
                 self._watch(firing)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from soarlike.check.analysis import Analysis
 from soarlike.check.findings import Finding
 from soarlike.check.reading import WrittenRule
 from soarlike.check.symbols import EVERYTHING, STATES
+from soarlike.collector import seldom_collecting
 from soarlike.language.lexer import Value, spell
 
 # A path of attributes from a state. None stands for any attribute.
@@ -21,12 +23,18 @@ class Report:
     `steps` is a path of attributes from a state, in which `None` stands for any attribute.
     """
 
-    def __init__(self, analysis: Analysis, findings: list[Finding]) -> None:
-        self.findings = findings
+    def __init__(self, analysis: Analysis, find: Callable[[], list[Finding]]) -> None:
         self.rules: list[WrittenRule] = list(analysis.program.rules.values())
         # The resolved path of every file that was read, the first one first.
         self.files: list[Path] = list(analysis.program.sources)
         self._analysis = analysis
+        self._find = find
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What is wrong. It is worked out when first asked for, since completion never asks."""
+        with seldom_collecting():
+            return self._find()
 
     def attributes(self, rule: str | None, steps: Steps) -> list[str]:
         """The attributes that can be on what a path leads to, spelt as in a rule.
