@@ -19,7 +19,7 @@ _HEADER = re.compile(re.escape(SAVED_AGENT) + rb"(\d{1,9})\n")
 
 
 def pack(document: dict[str, Any]) -> bytes:
-    text = json.dumps(document, separators=(",", ":"))
+    text = json.dumps(document, separators=(",", ":"), check_circular=False)
     if len(text) > MAX_SIZE:
         message = f"the agent is larger than {MAX_SIZE // MEGABYTE} MB, the limit of a saved one"
         raise SavedAgentError(message)
