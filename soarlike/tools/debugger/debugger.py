@@ -8,6 +8,7 @@ from io import StringIO
 from typing import NamedTuple
 
 from soarlike.agent import Agent
+from soarlike.collector import seldom_collecting
 from soarlike.commands.rehearsal import rehearsing
 from soarlike.errors import CommandError, RunError, SoarlikeError, Source
 from soarlike.kernel import limits
@@ -18,7 +19,7 @@ from soarlike.tools.debugger.breakpoints import Breakpoints
 from soarlike.tools.debugger.moments import Data, rows
 from soarlike.tools.debugger.pictures import Painter
 from soarlike.tools.debugger.reloading import Program, reload
-from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, PHASE, WAVE, Run, in_one_piece
+from soarlike.tools.debugger.run import DECISION, EPISODE, PAUSE, PHASE, WAVE, Run
 from soarlike.tools.debugger.stage import Stage
 from soarlike.tools.debugger.timeline import Timeline
 
@@ -191,7 +192,7 @@ class Debugger:
     def _reload(self) -> str:
         if not self._subject.has_files:
             raise CommandError("a saved agent has no rule files to reload")
-        with in_one_piece(), rehearsing():
+        with seldom_collecting(), rehearsing():
             fresh = self._subject.load()
             new = Program(fresh)
         old = self._timeline.run().program

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from soarlike.agent import Agent, AgentState, inside
+from soarlike.collector import seldom_collecting
 from soarlike.errors import SoarlikeError
 from soarlike.kernel import limits
 from soarlike.lab.link import Link
@@ -24,18 +23,6 @@ PHASE: Final = 1
 PAUSE: Final = 2
 DECISION: Final = 3
 EPISODE: Final = 4
-
-
-@contextmanager
-def in_one_piece() -> Iterator[None]:
-    """Copying an agent makes many objects and no garbage. The collector would triple the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Run:
@@ -169,7 +156,7 @@ class Run:
         self.link.end(stage.inputs, terminated)
         self.session.console.line(f"episode {stage.episode}: return {stage.reward:g}")
 
-    @in_one_piece()
+    @seldom_collecting()
     def checkpoint(self) -> Checkpoint:
         stage = self.stage and self.stage.kept()
         folders = tuple(self.session.folders)
@@ -189,7 +176,7 @@ class Checkpoint(NamedTuple):
     program: Program | None
     folders: tuple[Path, ...]
 
-    @in_one_piece()
+    @seldom_collecting()
     def restore_agent(self) -> Agent:
         agent = Agent.__new__(Agent)
         agent.__setstate__(self.agent)
