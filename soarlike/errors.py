@@ -73,12 +73,15 @@ def report(message: str, place: Place | None = None, hint: str = "") -> str:
     return "\n  ".join([message, *details, *hint.splitlines()]).translate(_PICTURES)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A hint that names the nearest known word, or else lists them if they are few."""
-    words = list(known)
-    if close := difflib.get_close_matches(word, words, n=1, cutoff=0.7):
-        return f"Did you mean {close[0]}?"
-    return f"Known: {', '.join(words)}." if 0 < len(words) <= 30 else ""
+def did_you_mean(word: str, known: Iterable[str], suffix: str = "") -> str:
+    """A hint that names the nearest known word, or else lists them if they are few.
+
+    A suffix does not count, since it would make any two short names of files look alike.
+    """
+    words = {it.removesuffix(suffix): it for it in known}
+    if close := difflib.get_close_matches(word.removesuffix(suffix), words, n=1, cutoff=0.7):
+        return f"Did you mean {words[close[0]]}?"
+    return f"Known: {', '.join(words.values())}." if 0 < len(words) <= 30 else ""
 
 
 class SoarlikeError(Exception):

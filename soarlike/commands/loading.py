@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -190,18 +189,10 @@ def _text_of(path: Path, name: str) -> str:
 
 
 def _find_file(session: Session, name: str, place: Place | None) -> Path:
-    path = resolve(session, name)
-    for candidate in (path, Path(f"{path}.soar")):
-        if os.path.isfile(candidate):
-            return candidate
-    known = bundled.rule_files()
-    if name.removesuffix(".soar") in known:
-        return known[name.removesuffix(".soar")]
-    if os.path.isdir(path):
-        raise CommandError(f"{path} is a folder, not a rule file", place)
-    if os.path.exists(path):
+    path, known = resolve(session, name), bundled.rule_files()
+    if found := bundled.find(name, path, ".soar", known):
+        return found
+    message, hint = bundled.absence(path, "rule", ".soar", known)
+    if os.path.exists(path) and not os.path.isdir(path):
         hint = "A stream of commands can go to `soarlike shell`, on its standard input."
-        raise CommandError(f"{path} is a device or a pipe, not a rule file", place, hint)
-    nearby = sorted(glob.glob("*.soar", root_dir=path.parent))
-    message = f"there is no file {path}, and nothing of that name is bundled"
-    raise CommandError(message, place, did_you_mean(path.name, [*nearby, *known]))
+    raise CommandError(message, place, hint)

@@ -162,3 +162,14 @@ def test_a_bad_number_is_a_mistake_of_usage(cli, command, says):
     done = cli(*command.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert says in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "suffix"), [("run", ".soar"), ("experiment", ".toml"), ("plan blocks", ".pddl")]
+)
+def test_a_missing_file_is_likened_to_others_by_more_than_its_suffix(
+    cli, tmp_path, command, suffix
+):
+    (tmp_path / f"mine{suffix}").touch()
+    assert f"Did you mean mine{suffix}?" in cli(*command.split(), f"mien{suffix}").stderr
+    assert "Did you mean" not in cli(*command.split(), f"nope{suffix}").stderr

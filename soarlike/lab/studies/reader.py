@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import math
 import os
 from dataclasses import replace
@@ -29,7 +28,7 @@ _EVALUATE_KEYS = ("episodes", "every-start", "max-steps", "check-every", "maps")
 
 
 def bundled_experiments() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(bundled.folder("experiments").glob("*.toml"))}
+    return bundled.files("experiments", ".toml")
 
 
 def read_experiment(
@@ -83,17 +82,11 @@ def read_experiment(
 
 
 def _find(name: str) -> Path:
-    for path in (Path(name), Path(f"{name}.toml")):
-        if os.path.isfile(path):
-            return path
     known = bundled_experiments()
-    if name.removesuffix(".toml") in known:
-        return known[name.removesuffix(".toml")]
-    if os.path.exists(name):
-        raise CommandError(f"{name} is a folder, a device or a pipe, not an experiment file")
-    nearby = sorted(glob.glob("*.toml", root_dir=Path(name).parent))
-    message = f"there is no file {name}, and no experiment of that name is bundled"
-    raise CommandError(message, hint=did_you_mean(Path(name).name, [*nearby, *SCRIPTED, *known]))
+    if found := bundled.find(name, Path(name), ".toml", known):
+        return found
+    message, hint = bundled.absence(Path(name), "experiment", ".toml", [*SCRIPTED, *known])
+    raise CommandError(message, hint=hint)
 
 
 def _evaluation(table: Table, default: Evaluation) -> Evaluation:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 from pathlib import Path
 
 from soarlike import bundled, reading
-from soarlike.errors import PddlError, Source, did_you_mean
+from soarlike.errors import PddlError, Source
 
 Given = str | os.PathLike[str] | Source
 
 MAX_SIZE = 32 * reading.MEGABYTE
 
-_SUFFIXES = {"domain": ".pddl", "hierarchy": ".hierarchy"}
 _TEXT = re.compile(r"\s*(;|\(\s*(define|in-package)\b)", re.IGNORECASE)
 
 
@@ -28,6 +26,7 @@ def find(given: Given, kind: str, folder: Path = Path()) -> Source:
     name, path = os.fspath(given), folder / given
     if os.path.exists(path) and not os.path.isdir(path):
         return _read(path)
+    suffix = ".hierarchy" if kind == "hierarchy" else ".pddl"
     if kind == "problem":
         from soarlike.worlds import puzzles
 
@@ -35,15 +34,12 @@ def find(given: Given, kind: str, folder: Path = Path()) -> Source:
             return Source(f"<{name}>", puzzle.problem(name))
         known = puzzles.NAMES
     else:
-        files = sorted(bundled.folder("domains").glob(f"*{_SUFFIXES[kind]}"))
-        known = [it.stem for it in files]
-        if name in known:
-            return Source(f"<{name} {kind}>", _read(files[known.index(name)]).text)
-    if os.path.isdir(path):
-        raise PddlError(f"{path} is a folder, not a {kind}")
-    nearby = sorted(glob.glob(f"*{_SUFFIXES.get(kind, '.pddl')}", root_dir=path.parent))
-    message = f"there is no file {path}, and no {kind} of that name is bundled"
-    raise PddlError(message, hint=did_you_mean(path.name, [*nearby, *known]))
+        files = bundled.files("domains", suffix)
+        if name in files:
+            return Source(f"<{name} {kind}>", _read(files[name]).text)
+        known = list(files)
+    message, hint = bundled.absence(path, kind, suffix, known)
+    raise PddlError(message, hint=hint)
 
 
 def _read(path: Path) -> Source:
