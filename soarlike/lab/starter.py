@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import jinja2
 import numpy as np
 from gymnasium import spaces
 
-from soarlike import bundled
+from soarlike import bundled, templates
 from soarlike.lab.link import World, actions_of, offered
 from soarlike.lab.observations import ARRAYS, feature_reader, observation_reader, parts_of
 from soarlike.language.lexer import spell
@@ -41,12 +40,8 @@ def starter(name: str, world: World, world_name: str | None, command: str) -> st
     uses_features = is_tiled or not is_plain or not 0 < len(leaves) <= _MOST_TESTED
     # The settings and the first value are those of the bundled agent that suits the world.
     model = bundled.rule_files()["tiled" if is_tiled else "tabular"].read_text(encoding="utf-8")
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("soarlike.lab", "."),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: " ".join(str(value).splitlines()),  # a comment stays one
-    )
+    environment = templates.environment("soarlike.lab")
+    environment.finalize = lambda value: " ".join(str(value).splitlines())  # a comment stays one
     return environment.get_template("starter.soar.jinja").render(
         name=_word(name),
         world=world_name,

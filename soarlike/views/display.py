@@ -20,15 +20,9 @@ def show(macro: str, *arguments: object) -> str:
 
 @cache
 def _macros() -> Any:
-    import jinja2  # only a notebook needs it
+    from soarlike import templates  # only a notebook needs Jinja
 
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("soarlike.views", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates.environment("soarlike.views")
     environment.filters["text"] = _text
     environment.globals |= {"MOST_ROWS": MOST_ROWS, "LINE": layout.LINE, "PADDING": layout.PADDING}
     return environment.get_template("display.html.jinja").module

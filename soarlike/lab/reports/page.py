@@ -7,8 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment
-
+from soarlike import templates
 from soarlike.commands.files import write_file
 from soarlike.lab.reports.drawing import house_style, rendered
 from soarlike.lab.reports.tables import as_csv
@@ -32,7 +31,6 @@ def write_up(name: str, order: Order, folder: Path) -> tuple[list[Table], dict[s
         it.name: [dict(zip(it.columns, row, strict=True)) for row in it.rows] for it in tables
     }
     write_file(folder / "summary.json", json.dumps(summary, indent=1))
-    template = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
-    page = Environment(autoescape=True).from_string(template)
+    page = templates.environment("soarlike.lab.reports").get_template("page.html.jinja")
     write_file(folder / "report.html", page.render(title=parts[0], parts=parts[1:]))
     return tables, summary

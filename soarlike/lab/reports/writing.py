@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from matplotlib.figure import Figure
 
+from soarlike import templates
 from soarlike.lab.reports import wording
 from soarlike.lab.reports.comparisons import grid_plot, score_plot, sweep_plot
 from soarlike.lab.reports.curves import learning_plot, temperature_plot
@@ -96,11 +95,8 @@ def _write_plots(folder: Path, figures: Iterator[tuple[str, Figure | None]]) -> 
 def _page(
     summary: Mapping[str, Any], plots: set[str], stems: Mapping[str, str], groups: Mapping[str, str]
 ) -> str:
-    source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(source).render(
+    page = templates.environment("soarlike.lab.reports").get_template("report.html.jinja")
+    return page.render(
         **summary,
         plots=plots,
         stems=stems,

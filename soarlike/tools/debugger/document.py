@@ -8,8 +8,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
-
+from soarlike import templates
 from soarlike.tools.debugger.moments import Data
 
 _FOLDER = Path(__file__).with_name("page")
@@ -37,8 +36,8 @@ def document(name: str, recording: Data | None = None) -> str:
         "img-src data:; base-uri 'none'; form-action 'none'"
     ) + "; connect-src 'self'" * (recording is None)
     packed = recording and gzip.compress(json.dumps(recording).encode(), mtime=0)
-    template = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True)
-    return template.get_template("index.html.jinja").render(
+    page = templates.environment("soarlike.tools.debugger", "page").get_template("index.html.jinja")
+    return page.render(
         name=name,
         policy=policy,
         script=script,
