@@ -35,7 +35,21 @@ _HEAD = """\
 
 `make docs` writes this page from the docstrings. [The Python interface](python.md) and
 [Looking inside an agent](inspecting.md) show these in use. Each bundled world's class is
-described with that world. Any other name in the package is internal."""
+described with that world. Any other name in the package is internal.
+
+Signatures also name these types, which you never need to import.
+
+| Type | What it is |
+| --- | --- |
+| `World`, `WorldFactory` | A `gymnasium.Env`, and a class or function that makes one. |
+| `Value` | A `str`, `int` or `float`. An identifier is an `Id`. |
+| `Explanation` | A `str` that a prompt or notebook shows line by line. |
+| `Place` | A stretch of text, with a `line`, a `column` and a `source` that has a `name`. |
+| `Given` | PDDL or a hierarchy: its path, its text or a bundled name. |
+| `GoalRun` | What [a schedule](hierarchy.md#other-schedules) is told of a run that has ended. |
+| `Progress` | An experiment's counts of runs: `done`, `total`, `reused` and `failed`. |
+| `Table` | A result with a `name`, a `title`, `columns` and `rows`. |
+| `Cell` | A pair of whole numbers, x and y. |"""
 
 
 def replay(transcript: str) -> str:

@@ -58,7 +58,8 @@ class History:
     ) -> Figure:
         """Draw the returns and their moving average, and save the figure if given a `path`.
 
-        Given `ax`, it adds only the moving average there, under `label`, to compare several runs.
+        The worst 2% of episodes may fall below the axis. Given `ax`, it adds only the moving
+        average there, under `label`, to compare several runs.
         """
         from soarlike.lab.plots import plot_returns
 

@@ -22,14 +22,12 @@ from soarlike.lab.link import Link, World, WorldFactory, make_world
 from soarlike.lab.parallel import as_world
 from soarlike.lab.teams import link_for
 
-Progress = Callable[[History], object]
-
 
 def train(
     agent: Agent,
     env: World | WorldFactory | str,
     episodes: int,
-    progress: Progress | None = None,
+    progress: Callable[[History], object] | None = None,
     *,
     max_steps: int | None = None,
     masks: bool = True,
@@ -60,7 +58,7 @@ def evaluate(
     agent: Agent,
     env: World | WorldFactory | str,
     episodes: int = 100,
-    progress: Progress | None = None,
+    progress: Callable[[History], object] | None = None,
     *,
     max_steps: int | None = None,
     masks: bool = True,
@@ -86,7 +84,7 @@ def practise(
     agent: Agent,
     world: World,
     episodes: int,
-    progress: Progress | None = None,
+    progress: Callable[[History], object] | None = None,
     max_steps: int | None = None,
 ) -> History:
     """Play so many episodes with the agent's settings as they are."""
@@ -94,7 +92,11 @@ def practise(
 
 
 def _play(
-    agent: Agent, link: Link, episodes: int, progress: Progress | None, max_steps: int | None
+    agent: Agent,
+    link: Link,
+    episodes: int,
+    progress: Callable[[History], object] | None,
+    max_steps: int | None,
 ) -> History:
     history = History(temperatures={name: [] for name in agent.temperatures})
     started = time.process_time()
