@@ -262,7 +262,11 @@ class Kernel:
         if events.listener is not None and self.phase != phase:
             events.listener.phase_ended(PHASES[phase])
         if self.brake.cause is not None:
-            self.brake.release()
+            try:
+                self.brake.release()
+            finally:
+                if events.failure is not None:
+                    self.raise_fault()
 
     def decided(self, goal: Goal) -> None:
         """Count a decision, and show it in working memory."""
@@ -298,7 +302,9 @@ class Kernel:
         self.input.show(data, is_partial)
 
     def raise_fault(self) -> None:
+        """End a run. A Ctrl-C that has stopped it must not stop what follows."""
         fault, self.events.fault = self.events.fault, None
+        self.brake.reset()
         self.events.raise_failure()
         if fault is not None:
             raise fault

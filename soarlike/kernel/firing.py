@@ -63,7 +63,9 @@ class Firer:
         batched: i64 = 0
         while left:
             self._credit -= 1
-            if self._credit < 0 and self._breaks_off(batches or [self._made], batched):
+            # A firing may be slow, so after Ctrl-C it takes stock before each.
+            is_due = self._credit < 0 or len(self._events.interruption) > 0
+            if is_due and self._breaks_off(batches or [self._made], batched):
                 for instantiation in waiting[:left]:
                     if instantiation.status == MATCHED:
                         queue.add(instantiation)

@@ -38,6 +38,8 @@ class Callbacks:
             if events.failure is None:
                 events.failure = error
             events.interruption = "A callback failed."
+            if isinstance(error, KeyboardInterrupt):
+                self._kernel.brake.press()
             return _FAILED
         finally:
             events.in_callback = was_in_callback

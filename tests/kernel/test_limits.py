@@ -3,7 +3,9 @@
 import _thread
 import copy
 import re
+import signal
 import threading
+import time
 from random import Random
 
 import pytest
@@ -130,6 +132,38 @@ def test_the_command_line_refuses_an_explosion_with_status_1(cli, tmp_path, kind
     done = cli("run", "boom.soar")
     assert done.returncode == 1
     assert done.stderr.startswith("error: matching boom takes more than 3,000 partial matches")
+
+
+@pytest.mark.parametrize("go", ["run", "step"])
+def test_ctrl_c_breaks_off_a_wave_of_slow_firings_and_the_next_run_finishes_it(agent, go):
+    called = []
+
+    def work(number):
+        called.append(number)
+        if len(called) == 1:
+            signal.raise_signal(signal.SIGINT)
+        if len(called) == 2:
+            time.sleep(0.3)
+
+    agent.add_action("work", work)
+    agent.command(f"{ITEMS}\nsp {{slow (state <s> ^n <n>) --> (work <n>)}}")
+    with pytest.raises(KeyboardInterrupt):
+        getattr(agent, go)({"run": None, "step": {}}[go])
+    assert len(called) <= 2
+    agent.run(1)
+    assert sorted(called) == list(range(30))
+
+
+def test_a_ctrl_c_that_has_stopped_a_run_does_not_stop_what_follows(load):
+    agent = load(SMALL, ITEMS)
+    agent.add_action("press", lambda: signal.raise_signal(signal.SIGINT))
+    agent.command("sp {press (state <s> ^n 7) --> (press)}")
+    with pytest.raises(KeyboardInterrupt):
+        agent.run()
+    time.sleep(0.3)
+    agent.command(f"sp {{pairs (state <s> ^n <a> <b>) --> (<s> ^sum (+ <a> <b>))}}\n{GREET}")
+    agent.run(2)
+    assert "^sum 58" in agent.command("print s1")
 
 
 @pytest.mark.parametrize("go", ["run", "command", "step"])
