@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from soarlike.decide.goals import Goal
 from soarlike.errors import RunError
-from soarlike.kernel.crowding import too_many_elements
+from soarlike.kernel.crowding import MOST_TEXT, too_many_elements, too_much_text
 from soarlike.kernel.functions.registry import call
 from soarlike.kernel.functions.scene import Scene
 from soarlike.kernel.results import Results
@@ -63,9 +63,7 @@ class Firer:
         batched: i64 = 0
         while left:
             self._credit -= 1
-            # A firing may be slow, so after Ctrl-C it takes stock before each.
-            is_due = self._credit < 0 or len(self._events.interruption) > 0
-            if is_due and self._breaks_off(batches or [self._made], batched):
+            if self._is_stock_due() and self._breaks_off(batches or [self._made], batched):
                 for instantiation in waiting[:left]:
                     if instantiation.status == MATCHED:
                         queue.add(instantiation)
@@ -98,12 +96,21 @@ class Firer:
         self._assert_preferences()
         return left == 0
 
+    def _is_stock_due(self) -> bool:
+        """One firing may take long, or make a great deal of text."""
+        if self._credit < 0 or len(self._events.interruption) > 0:
+            return True
+        return self._memory.symbols.has_more_text_than(MOST_TEXT)
+
     def _breaks_off(self, batches: list[list[Preference]], batched: i64) -> bool:
         brake, memory = self._rete.brake, self._memory
-        size = memory.size + batched + len(self._made)
-        if not brake.poll() and size > brake.most_elements.value:
+        is_full = memory.size + batched + len(self._made) > brake.most_elements.value
+        if not brake.poll() and (is_full or memory.symbols.has_more_text_than(MOST_TEXT)):
             coming = [preference for batch in batches for preference in batch]
-            brake.apply(too_many_elements(memory, coming, brake.most_elements))
+            if is_full:
+                brake.apply(too_many_elements(memory, coming, brake.most_elements))
+            else:
+                brake.apply(too_much_text(memory, coming))
         self._credit = brake.stride()
         return brake.is_on
 

@@ -76,6 +76,11 @@ class SymbolTable:
     def has_string(self, value: str) -> bool:
         return value in self._strings.by_value
 
+    def has_more_text_than(self, characters: i64) -> bool:
+        if self._strings.characters > characters:
+            self._strings.sweep()
+        return self._strings.characters > characters
+
 
 @final
 class _Pool:
@@ -83,6 +88,7 @@ class _Pool:
 
     def __init__(self, kind: i64) -> None:
         self.by_value: Final[dict[object, Symbol]] = {}
+        self.characters: i64 = 0
         self._kind = kind
         self._until_sweep: i64 = _FEWEST_BETWEEN_SWEEPS
 
@@ -91,17 +97,25 @@ class _Pool:
         if symbol is None:
             self._until_sweep -= 1
             if self._until_sweep == 0:
-                self._sweep()
-            symbol = self.by_value[value] = Symbol(self._kind, value, number)
+                self.sweep()
+            symbol = Symbol(self._kind, value, number)
+            self._keep(symbol)
         return symbol
 
-    def _sweep(self) -> None:
+    def _keep(self, symbol: Symbol) -> None:
+        value = symbol.value
+        self.by_value[value] = symbol
+        if isinstance(value, str):
+            self.characters += len(value)
+
+    def sweep(self) -> None:
         """Drop each symbol with no more references than a new entry has."""
         self.by_value[None] = Symbol(STRING, "", 0.0)
         symbols = list(self.by_value.values())
         references: list[int] = list(map(sys.getrefcount, symbols))
         self.by_value.clear()
+        self.characters = 0
         for index, symbol in enumerate(symbols):
             if references[index] > references[-1]:
-                self.by_value[symbol.value] = symbol
+                self._keep(symbol)
         self._until_sweep = max(len(self.by_value), _FEWEST_BETWEEN_SWEEPS)

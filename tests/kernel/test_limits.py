@@ -87,6 +87,20 @@ def test_input_past_the_limit_is_refused(load):
     assert agent.step({"cell": [{"x": 1, "y": 0}]}) == {"hello": {"to": "you"}}
 
 
+def test_texts_that_multiply_are_named_and_the_agent_starts_afresh(load):
+    agent = load(
+        SMALL,
+        ITEMS,
+        f"sp {{start (state <s> ^superstate nil) --> (<s> ^text {'a' * 900_000})}}",
+        "sp {boom (state <s> ^text <t>) --> (<s> ^text (concat <t> a) (concat <t> b))}",
+    )
+    with pytest.raises(RunError, match="200,000,000 characters of text, and boom has made"):
+        agent.run(1)
+    agent.command(f"excise boom\nsoar init\n{GREET}")
+    agent.run(2)
+    assert "^greeted yes" in agent.command("print s1")
+
+
 def test_text_that_doubles_is_refused(load):
     agent = load(
         "sp {start (state <s> ^superstate nil) --> (<s> ^text ab)}",
