@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from soarlike.errors import CommandError
 from soarlike.lab.link import WorldFactory
 from soarlike.lab.scripted import SCRIPTED, Order, Table
+from soarlike.lab.studies.inputs import Inputs
 from soarlike.lab.studies.planning import plan_arms
 from soarlike.lab.studies.reader import read_experiment
 from soarlike.lab.studies.store import Store
@@ -103,7 +104,7 @@ def run_experiment(
         return Results(folder, summary, 0, 0, tables)
     design = read_experiment(experiment, runs=runs, quick=quick)
     design, plans = plan_arms(design, worlds or {}, schedules or {})
-    store = Store(folder, design)
+    store = Store(folder, design, Inputs([plan.read for plan in plans]))
 
     # Seed by seed, so that an experiment that is stopped has some runs of every arm.
     by_seed = zip(*(row for plan in plans for row in plan.trials), strict=True)
@@ -116,10 +117,9 @@ def run_experiment(
         work = run_locally(waiting, jobs) if cluster is None else run_on_cluster(waiting, cluster)
         with closing(work):
             for done, (fingerprint, outcome) in enumerate(work, reused + 1):
-                if isinstance(outcome, str):
-                    errors[fingerprint] = outcome
-                else:
-                    store.save(fingerprint, outcome)
+                error = outcome if isinstance(outcome, str) else store.save(fingerprint, outcome)
+                if error is not None:
+                    errors[fingerprint] = error
                 tell(Progress(done, len(trials), reused, len(errors), folder))
 
     # Matplotlib and SciPy are slow to import, and a mistake in the file should show at once.

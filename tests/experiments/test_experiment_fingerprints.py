@@ -1,11 +1,15 @@
-"""A stored run is not counted once the code behind it has changed."""
+"""A stored run is not counted once the code or the data behind it has changed."""
 
+import importlib
 import shutil
+import sys
 from pathlib import Path
 
+import pandas
 import pytest
 
 import soarlike
+from soarlike.lab.studies.identity import describe
 
 MODULES = {
     "world": """
@@ -59,3 +63,127 @@ def test_a_change_to_the_kernel_changes_the_fingerprint(monkeypatch, tmp_path):
     with (copy / "learn" / "update.py").open("a") as file:
         file.write("RATE = 2\n")
     assert trial._source_digest() != trial.SOURCE
+
+
+PAID = """
+import functools, gymnasium
+
+def prize():
+    {prize}
+
+class Paid(gymnasium.Env):
+    observation_space = gymnasium.spaces.Discrete(4)
+    action_space = gymnasium.spaces.Discrete(2)
+
+    def __init__(self):
+        {making}
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {{}}
+
+    def step(self, action):
+        return 3, prize(), True, False, {{}}
+"""
+READING = "with open('prize.txt') as file: return int(file.read())"
+
+
+@pytest.fixture
+def paid(run, monkeypatch, tmp_path):
+    """Run a study as a new process would, and give its reused runs and its mean return."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+    def forget():
+        for name in ("paid", "prizes"):
+            sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+
+    def paid(prize, making="pass", more="", **options):
+        Path("paid.py").write_text(PAID.format(prize=prize, making=making) + more)
+        forget()
+        worlds = {"corridor": importlib.import_module("paid").Paid}
+        results = run(top="episodes = 1", worlds=worlds, **options)
+        errors = [it["error"] for it in results.failures]
+        return errors or (results.reused, results.summary["arms"]["a"]["return"]["mean"])
+
+    yield paid
+    forget()
+
+
+@pytest.mark.parametrize(
+    ("making", "more"),
+    [
+        ("pass", ""),
+        ("pass", "prize = functools.cache(prize)"),
+        ("prize()", "prize = functools.cache(prize)"),
+    ],
+)
+def test_a_changed_data_file_reuses_nothing(paid, making, more):
+    Path("prize.txt").write_text("1")
+    assert paid(READING, making, more) == (0, 1)
+    Path("prize.txt").write_text("1")
+    assert paid(READING, making, more) == (2, 1)
+    Path("prize.txt").write_text("2")
+    assert paid(READING, making, more) == (0, 2)
+
+
+def test_runs_on_two_versions_of_a_file_are_not_mixed(paid):
+    def edit(progress):
+        Path("prize.txt").write_text(str(progress.done))
+
+    assert paid(READING, progress=edit) == ["prize.txt was not the same throughout the study"]
+
+
+def test_a_worlds_own_log_is_no_input(paid):
+    logging = "with open('log', 'a+') as file: return file.write('x')"
+    assert [paid(logging), paid(logging)] == [(0, 1), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("prize", "more"),
+    [
+        ("import prizes; return prizes.PRIZE", "import prizes as _"),
+        ("from prizes import PRIZE; return PRIZE", "import prizes as _"),
+        ("return __import__('prizes').PRIZE", ""),
+    ],
+)
+def test_a_changed_module_that_a_function_imports_reuses_nothing(paid, prize, more):
+    Path("prizes.py").write_text("PRIZE = 1")
+    assert [paid(prize, more=more), paid(prize, more=more)] == [(0, 1), (2, 1)]
+    Path("prizes.py").write_text("PRIZE = 2")
+    assert paid(prize, more=more) == (0, 2)
+
+
+def test_workers_do_not_keep_an_earlier_version_of_a_module(paid):
+    assert [paid("return 1", jobs=2), paid("return 2", jobs=2)] == [(0, 1), (0, 2)]
+
+
+def test_only_a_new_version_of_a_library_in_use_reuses_nothing(paid, tmp_path):
+    def install(name, version):
+        folder = tmp_path / f"{name}.dist-info"
+        folder.mkdir()
+        (folder / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n")
+
+    paid("return 1")
+    install("unused", "1")
+    assert paid("return 1") == (2, 1)
+    install("numpy", "99")
+    assert paid("return 1") == (0, 1)
+
+
+def test_what_a_repr_leaves_out_is_described():
+    class Level:
+        __slots__ = ("size",)
+
+        def __init__(self, size):
+            self.size = size
+
+        def __repr__(self):
+            return "Level"
+
+    def table(middle):
+        return pandas.DataFrame([0] * 100 + [middle] + [0] * 100)
+
+    for make in Level, table:
+        assert describe(make(1)) == describe(make(1)) != describe(make(2))

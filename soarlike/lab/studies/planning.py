@@ -16,6 +16,7 @@ from soarlike.lab.evaluation import greedy_limit
 from soarlike.lab.link import MAX_STEPS, World, WorldFactory, offered
 from soarlike.lab.studies.design import Arm, Design, overlay
 from soarlike.lab.studies.identity import describe
+from soarlike.lab.studies.inputs import Files, noting_files
 from soarlike.lab.studies.rulefiles import RuleFiles, enter
 from soarlike.lab.studies.trial import Schedule, Setup, Trial, digest
 from soarlike.lab.studies.worlds import build_world, find_world
@@ -26,7 +27,10 @@ from soarlike.worlds.solving import toy_text_optimum
 
 @dataclass(frozen=True)
 class Plan:
-    """An arm that has been checked. `trials` has a row for each variant, by seed."""
+    """An arm that has been checked. `trials` has a row for each variant, by seed.
+
+    `read` has the files that its world read while it was checked.
+    """
 
     arm: Arm
     setup: Setup
@@ -35,6 +39,7 @@ class Plan:
     greedy_steps: int
     atlas: Atlas | None
     trials: list[list[Trial]]
+    read: Files
 
 
 def plan_arms(
@@ -57,11 +62,12 @@ def plan_arm(
     if name is None:
         hint = 'Add a line such as world = "taxi", here or at the top of the file.'
         raise CommandError(f"the arm {arm.name} has no world", arm.place("world"), hint)
-    with _blamed_on(arm, arm.place("world")):
+    read: Files = {}
+    with noting_files(read), _blamed_on(arm, arm.place("world")):
         own_world = find_world(name, worlds)
         world = build_world(name, own_world)
         link = link_for(agent, world)
-    with world:
+    with noting_files(read), world:
         # Reward per step says nothing where every step pays alike, so a world must ask for it.
         per = design.scoring.per or ("step" if offered(world, "optimum") else "episode")
         optimum, atlas = _optimum(world, per), _asked(world, "atlas")
@@ -88,7 +94,7 @@ def plan_arm(
         ]
         for variant in arm.variants
     ]
-    return Plan(arm, setup, per, optimum, steps, atlas, trials)
+    return Plan(arm, setup, per, optimum, steps, atlas, trials, read)
 
 
 def _optimum(world: World, per: str) -> float | None:

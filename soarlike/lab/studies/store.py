@@ -18,6 +18,7 @@ import numpy as np
 from soarlike import bundled
 from soarlike.errors import CommandError
 from soarlike.lab.studies.design import Design
+from soarlike.lab.studies.inputs import Inputs
 from soarlike.lab.studies.trial import FORMAT, Record, digest
 
 MARKER = "study.json"
@@ -28,9 +29,10 @@ _ELSEWHERE = "Choose another folder with --out, or move this one away."
 
 
 class Store:
-    def __init__(self, folder: Path, design: Design) -> None:
+    def __init__(self, folder: Path, design: Design, inputs: Inputs) -> None:
         """Claim the folder for this experiment, unless that would overwrite anything else."""
         self._runs = folder / "stored"
+        self._inputs = inputs
         path = design.path.resolve()
         is_bundled = path.parent == bundled.folder("experiments")
         claim = {
@@ -51,19 +53,27 @@ class Store:
         write_atomically(folder / MARKER, json.dumps(claim, indent=2).encode() + b"\n")
         self._runs.mkdir(exist_ok=True)
 
-    def save(self, fingerprint: str, record: Record) -> None:
+    def save(self, fingerprint: str, record: Record) -> str | None:
+        """Returns why the run cannot be counted, if it cannot."""
+        kept = {"format": FORMAT, **record.facts}
+        kept["inputs"] = self._inputs.stamp(kept.pop("files"), kept.pop("packages"))
+        if changed := self._inputs.changed(kept["inputs"]):
+            return f"{changed[0]} was not the same throughout the study"
         data = io.BytesIO()
-        facts = np.frombuffer(json.dumps({"format": FORMAT, **record.facts}).encode(), np.uint8)
+        facts = np.frombuffer(json.dumps(kept).encode(), np.uint8)
         np.savez_compressed(data, facts=facts, **{it: getattr(record, it) for it in _ARRAYS})
         write_atomically(self._runs / f"{fingerprint}.npz", data.getvalue())
+        return None
 
     def load(self, fingerprint: str) -> Record | None:
-        """The stored run, or None if it is missing or damaged."""
+        """The stored run, or None if it is missing or damaged, or what it rests on has changed."""
         try:
             with np.load(io.BytesIO((self._runs / f"{fingerprint}.npz").read_bytes())) as data:
                 facts = json.loads(data["facts"].tobytes())
                 is_ours = facts["format"] == FORMAT and digest(facts["recipe"]) == fingerprint
-                return Record(facts, *(data[name] for name in _ARRAYS)) if is_ours else None
+                if not is_ours or self._inputs.changed(facts["inputs"]):
+                    return None
+                return Record(facts, *(data[name] for name in _ARRAYS))
         except (FileNotFoundError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
             return None
 

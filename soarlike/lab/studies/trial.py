@@ -25,6 +25,7 @@ from soarlike.lab.evaluation import Evaluation, Examiner
 from soarlike.lab.history import History
 from soarlike.lab.link import World, WorldFactory
 from soarlike.lab.studies.design import Settings
+from soarlike.lab.studies.inputs import Files, loaded_packages, noting_files
 from soarlike.lab.studies.rulefiles import RuleFiles, with_original_paths
 from soarlike.lab.studies.worlds import build_world
 from soarlike.lab.training import practise
@@ -122,8 +123,11 @@ def attempt(trial: Trial) -> tuple[str, Record | str]:
             version = soarlike.__version__
             raise RunError(f"a worker's soarlike ({version}) is not the code that began the study")
         setup = trial.setup.fresh()
-        with closing(build_world(setup.world, setup.worlds)) as world:
-            return trial.fingerprint, _run(replace(trial, setup=setup), world)
+        read: Files = {}
+        with noting_files(read), closing(build_world(setup.world, setup.worlds)) as world:
+            record = _run(replace(trial, setup=setup), world)
+        record.facts.update(files=read, packages=loaded_packages())
+        return trial.fingerprint, record
     except SoarlikeError as error:
         return trial.fingerprint, with_original_paths(str(error))
     except (Exception, SystemExit) as error:  # a user's world or schedule can raise anything

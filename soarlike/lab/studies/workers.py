@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import joblib
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 from soarlike.errors import CommandError, RunError
 from soarlike.lab.studies.trial import Record, Trial, attempt
@@ -29,6 +30,9 @@ _DIED = "the process that ran it died"
 def run_locally(trials: Sequence[Trial], jobs: int | None) -> Outcomes:
     jobs = jobs or joblib.cpu_count()
     waiting = {trial.fingerprint: trial for trial in trials}
+    if jobs > 1 and any(trial.setup.python for trial in trials):
+        # The workers of an earlier study would still have the user's modules as they were then.
+        get_reusable_executor().shutdown()
     while waiting:
         try:
             for fingerprint, outcome in in_processes(attempt, list(waiting.values()), jobs):
