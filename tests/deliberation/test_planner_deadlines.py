@@ -154,3 +154,31 @@ def test_a_wrong_pairing_of_problem_and_library_is_reported(load):
     ):
         with pytest.raises(soarlike.RunError, match="not loaded for this library"):
             load(*commands).run(10)
+
+
+FREE_ROOMS = {
+    "rooms.pddl": """(define (domain rooms) (:predicates (at ?a) (door ?a ?b))
+      (:functions (total-cost) (toll ?a))
+      (:action walk :parameters (?a ?b) :precondition (and (at ?a) (door ?a ?b))
+        :effect (and (not (at ?a)) (at ?b) (increase (total-cost) (toll ?b)))))""",
+    "out.pddl": """(define (problem out) (:domain rooms) (:objects a b c d)
+      (:init (at a) (door a b) (door b a) (door b c) (door c b) (door c d)
+        (= (toll a) 0) (= (toll b) 0) (= (toll c) 5) (= (toll d) 0))
+      (:goal (at d)) (:metric minimize (total-cost)))""",
+    "rooms.hierarchy": """(define (hierarchy roam) (:domain rooms) (:top (roam))
+      (:hla roam (:refinement done :precondition (:goal) :steps ())
+        (:refinement on :parameters (?a ?b) :steps ((walk ?a ?b) (roam)))))""",
+}
+
+
+@pytest.mark.parametrize("budget", [0, 100])
+def test_online_search_leaves_a_loop_that_costs_nothing(load, tmp_path, monkeypatch, budget):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FREE_ROOMS.items():
+        (tmp_path / name).write_text(text)
+    domain, problem, hierarchy = FREE_ROOMS
+    plan = soarlike.plan(domain, problem, hierarchy=hierarchy, budget=budget, time_limit=3)
+    assert (plan.status, plan.cost) == ("solved", 5)
+    rules = f"pddl {' '.join(FREE_ROOMS)} --online"
+    agent = load(rules, deadline_of(budget), output=(lines := []).append)
+    assert played(agent, lines) == (plan.plan, "Solved.")

@@ -133,7 +133,8 @@ class Refiner:
                 plan.state, plan.cost = state, cost
             plan.agenda = plan.agenda.rest
             if step.operator is not None and plan.state in self._remembered:
-                plan.low = max(plan.low, plan.cost + self._remembered[plan.state])
+                # A way back is never free, or bounds would not rise in a loop that costs nothing.
+                plan.low = max(plan.low, max(plan.cost, 1) + self._remembered[plan.state])
                 plan.is_closed = True
                 return True
             step = plan.agenda.step
