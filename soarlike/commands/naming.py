@@ -78,6 +78,8 @@ def reset_values(kernel: Kernel, text: str, prefixes: list[str]) -> None:
             raise CommandError(f"no RL rule has a name that starts with {prefix or 'anything'}")
         for rule in chosen:
             rule.reset(value)
+            if kernel.learner.metalevel is not None:
+                kernel.learner.metalevel.forget(rule)
 
 
 def _goal_settings(kernel: Kernel) -> dict[str, list[Setting]]:

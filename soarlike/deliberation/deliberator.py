@@ -77,6 +77,12 @@ class Deliberator(Metalevel):
             self._show(learned, "deviation", memory.symbols.real(it.deviation))
             memory.provide(substate.state, memory.symbols.string("learned"), learned)
 
+    def _leave_gate(self, substate: Goal, verdict: Symbol | None) -> None:
+        assert substate.parent is not None
+        preview = self._kernel.decider.preview
+        self.gate.pass_over(preview(substate.parent).candidates, verdict)
+        preview(substate)  # the selection that is under way reads the last look-up
+
     # A deliberation's choices
 
     def takes(self, goal: Goal, candidates: list[Proposal], chosen: Proposal) -> bool:
@@ -98,6 +104,8 @@ class Deliberator(Metalevel):
         if self._kernel.learner.settings.learning.on:
             self._note_values(step, candidates, chosen)
             self._learn(goal, step, is_stop)
+            if is_stop and goal.is_gated:
+                self._leave_gate(goal, read.value(step.favourite, "item"))
         else:
             self.hindsight.steps.pop(goal.state, None)
             self.ledger.chain.drop()

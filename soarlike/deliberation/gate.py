@@ -15,7 +15,10 @@ from soarlike.kernel.cycle import Kernel
 from soarlike.learn.news import Change
 from soarlike.match.production import Production
 from soarlike.memory.elements import Proposal
+from soarlike.memory.symbols import Symbol
 from soarlike.settings import Real
+
+_NO_TARGETS = 0, 0.0, 0.0
 
 
 class Appraisal(NamedTuple):
@@ -36,20 +39,24 @@ class Gate:
         """Welford's update. A rule's target is its old value plus its share of the error."""
         rule, rules = change.rule, change.target.rules
         if rule in rules:
-            count, mean, squares = self._tally(rule, rule.updates - 1)
+            count, mean, squares = self.tallies.get(rule, _NO_TARGETS)
             target = change.old_value + change.target.error / len(rules)
             new_mean = mean + (target - mean) / (count + 1)
             squares += (target - mean) * (target - new_mean)
             self.tallies[rule] = count + 1, new_mean, squares
 
-    def _tally(self, rule: Production, updates: int) -> tuple[int, float, float]:
-        tally = self.tallies.get(rule)
-        # With fewer updates than that, the rule has been reset since.
-        return (0, 0.0, 0.0) if tally is None or tally[0] > updates else tally
+    def pass_over(self, candidates: list[Proposal], verdict: Symbol | None) -> None:
+        """The others' rules get no target, so their doubt would else hold the gate open."""
+        rules_for = self._kernel.decider.rules_for
+        learning = [rule for it in candidates if it.value is verdict for rule in rules_for(it)]
+        for rule in dict.fromkeys(rule for it in candidates for rule in rules_for(it)):
+            if rule not in learning:
+                count, mean, squares = self.tallies.get(rule, (0, rule.value(), 0.0))
+                self.tallies[rule] = count + 1, mean, squares
 
     def _variance(self, rule: Production) -> float:
         """Of its mean target. The prior counts as one more observation."""
-        count, _, squares = self._tally(rule, rule.updates)
+        count, _, squares = self.tallies.get(rule, _NO_TARGETS)
         return (self._prior.value * self._prior.value + squares) / (count + 1) ** 2
 
     def appraise(self, candidates: list[Proposal]) -> list[Appraisal]:

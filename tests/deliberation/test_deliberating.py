@@ -310,6 +310,16 @@ def test_the_gate_shuts_as_values_become_sure(gated):
     assert "The gate is shut" in agent.why()
 
 
+def test_the_gate_shuts_for_operators_that_deliberation_always_passes_over(gated):
+    agent = gated()
+    made = decisions(agent, 120)
+    assert "operator tie" in made[:20]
+    assert set(made[-20:]) == {"b", "again"}
+    assert [it.updates > 0 for it in agent.rl_rules] == [False, True, False]
+    agent.command("initial-value 8")
+    assert "operator tie" in decisions(agent, 4)
+
+
 def test_the_doubt_comes_from_the_count_and_the_variance(load):
     agent = load(
         """source deliberate; deliberation --set gate on; deliberation --set prior-deviation 2
