@@ -13,7 +13,7 @@ from warnings import warn_explicit
 
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
-from soarlike.commands.interrupts import deferring_ctrl_c
+from soarlike.commands.interrupts import deferring_ctrl_c, stepper
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text, write_rules
@@ -64,13 +64,14 @@ class Agent(Inspector):
     ) -> None:
         self._kernel = Kernel(None if seed is None else whole_number("the seed", seed))
         self._session = Session(self._kernel, execute)
+        self._session.pack = pack
         self._callbacks = callbacks = Callbacks(self._session.team)
         self._subscriptions = Subscriptions(self._session.team, callbacks)
         self._session.console.sink = callbacks.shielded(output) if output else None
         self._session.console.warning_sink = callbacks.shielded(warnings) if warnings else None
         self._session.console.last_resort = callbacks.shielded(partial(_warn_once, {}))
         self._sinks = output, warnings
-        self._engine = self._session.engine
+        self._engine = stepper(self._session, False)
         self._is_ready = False
 
     @property
@@ -116,6 +117,7 @@ class Agent(Inspector):
         at the agent and `stop` it, but not run, change, save or copy it. An exception in it stops
         the run, and is raised from the call that began the run.
         """
+        self._is_ready = False
         return self._subscriptions.add(event, callback)
 
     def stop(self) -> None:
@@ -129,12 +131,13 @@ class Agent(Inspector):
         or `None` if the call is an action by itself.
         """
         self._callbacks.add_action(name, function)
+        self._is_ready = False
 
     def configure(self, name: str, value: str | float | bool) -> None:
         """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
         self._kernel.events.refuse_in_callback("change a setting")
         configure(self._session, name, value)
-        self._engine = self._session.engine
+        self._is_ready = False
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         """Offer goals a schedule: a function from a run that has ended to the next temperature."""
@@ -204,7 +207,7 @@ class Agent(Inspector):
         self._prepare({})
         try:
             with deferring_ctrl_c(self._session.press_ctrl_c):
-                return self._engine.run(count)
+                return self._session.engine.run(count)
         finally:
             self._session.console.end_line()
             self._kernel.raise_fault()
@@ -266,7 +269,7 @@ class Agent(Inspector):
 
     def _as_bytes(self) -> bytes:
         self._kernel.events.refuse_in_callback("save or copy the agent")
-        return container.pack(writer.write(self._session))
+        return pack(self._session)
 
     @contextmanager
     def greedy(self) -> Iterator[None]:
@@ -286,8 +289,12 @@ class Agent(Inspector):
             hint = 'Name each value, as in {"x": 1, "passenger": "red"}.'
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
         self._session.prepare(0)
-        self._engine = self._session.engine
+        self._engine = stepper(self._session, bool(self._callbacks.actions))
         self._is_ready = True
+
+
+def pack(session: Session) -> bytes:
+    return container.pack(writer.write(session))
 
 
 def _warn_once(given: dict[Any, Any], text: str) -> None:

@@ -38,9 +38,9 @@ class _Commands(click.Group):
 
 def _show_version(context: click.Context, _: click.Parameter, is_wanted: bool) -> None:
     if is_wanted:
-        from soarlike.kernel import cycle
+        from soarlike.commands.interrupts import IS_COMPILED
 
-        build = "uncompiled" if cycle.__file__.endswith(".py") else "compiled"
+        build = "compiled" if IS_COMPILED else "uncompiled"
         print(f"soarlike {__version__} ({build})")
         context.exit()
 

@@ -148,9 +148,15 @@ class RuleBase:
         met = self._met.get(template)
         if met is None:
             met = self._met[template] = set()
-        if key in met:
-            return
-        met.add(key)
+        # Making a rule calls uncompiled code, where Ctrl-C is raised. It can be begun again.
+        while key not in met:
+            try:
+                self._add_filled(template, symbols)
+                met.add(key)
+            except KeyboardInterrupt as error:
+                self._retes[0].brake.hold(error)
+
+    def _add_filled(self, template: Production, symbols: list[Symbol | None]) -> None:
         number = self._made_by_templates + 1
         while f"rl*{template.name}*{number}" in self.by_name:
             number += 1

@@ -45,14 +45,18 @@ class Brake:
         if self._pressed_at is None:
             self._pressed_at = time.monotonic()
 
+    def hold(self, error: BaseException) -> None:
+        """Keep what a signal's handler has raised until the phase has ended."""
+        self.cause = self.cause or error
+        self.press()
+
     def poll(self) -> bool:
         """Whether the work should break off."""
         if not self.is_on:
             try:
                 self._look()
             except BaseException as error:
-                self.cause = self.cause or error
-                self.press()
+                self.hold(error)
             if self._pressed_at is not None and time.monotonic() > self._pressed_at + _PATIENCE:
                 self.apply(BetweenSteps())
         return self.is_on

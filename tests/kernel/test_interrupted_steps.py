@@ -1,0 +1,47 @@
+"""Ctrl-C in a loop of steps, wherever Python may notice it, leaves an agent that can go on."""
+
+import itertools
+import signal
+import sys
+
+import pytest
+
+WORLD = {"feature": "here", "legal": ["left", "right"], "reward": 0}
+NOTE = "sp {note (state <s> ^io.input-link.feature <f>) --> (<s> ^noted (exec loud <f>))}"
+
+
+def step_with_ctrl_c(agent, inputs, at):
+    """Press it as that call of a function in Python begins. Returns the number of calls."""
+    calls = itertools.count()
+
+    def watch(frame, event, _):
+        if event == "call" and next(calls) == at:
+            signal.raise_signal(signal.SIGINT)
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        agent.step(inputs)
+    finally:
+        sys.setprofile(before)
+    return next(calls)
+
+
+@pytest.mark.parametrize("has_action", [False, True])
+def test_an_interrupted_step_loses_no_rule_and_no_firing(load, has_action):
+    def make():
+        agent = load("source tabular", NOTE * has_action)
+        if has_action:
+            agent.add_action("loud", str.upper)
+        return agent
+
+    make().step(WORLD | {"step": 0})  # the first in a process does more
+    calls = step_with_ctrl_c(make(), WORLD | {"step": 0}, None)
+    for at in range(0, calls * 9 // 10, calls // 25 + 1):
+        agent = make()
+        with pytest.raises(KeyboardInterrupt):
+            step_with_ctrl_c(agent, WORLD | {"step": 0}, at)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        assert agent.step(WORLD | {"step": 1})
+        assert len(agent.rl_rules) == 2
+        assert agent.memory.top.all("noted") == ["HERE"] * has_action
