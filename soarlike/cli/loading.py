@@ -8,9 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 
 from soarlike.agent import Agent, inside
-from soarlike.commands.loading import is_saved_agent
-
-SAVED_SUFFIX = ".agent"
+from soarlike.commands.loading import SAVED_SUFFIX, is_saved_agent
 
 
 def warn(text: str) -> None:

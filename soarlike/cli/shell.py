@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
+from soarlike.agent import pack
 from soarlike.cli.gathering import MAX_SIZE, gather
 from soarlike.cli.loading import is_saved, warn
 from soarlike.commands.interpreter import execute
@@ -25,8 +26,10 @@ EXITS = ("exit", "quit")
 _PATIENCE = 2.0
 
 
-class _StoppableSession(Session):
-    stopped_at: float | None = None
+class _CtrlC:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.stopped_at: float | None = None
 
     def stop(self, *_: object) -> None:
         if self.stopped_at is None:
@@ -34,7 +37,7 @@ class _StoppableSession(Session):
         elif time.monotonic() - self.stopped_at > _PATIENCE:
             hint = "The agent may be in the middle of a phase. `soar init` starts it afresh."
             raise CommandError("the command was cut short", hint=hint)
-        self.press_ctrl_c()
+        self._session.press_ctrl_c()
 
     def refuse_if_stopped(self) -> None:
         if self.stopped_at is not None:
@@ -44,9 +47,11 @@ class _StoppableSession(Session):
 class Shell:
     def __init__(self, seed: int | None) -> None:
         self._seed = seed
-        self._session = _StoppableSession(Kernel(seed or 0), execute)
+        self._session = Session(Kernel(seed or 0), execute)
+        self._ctrl_c = _CtrlC(self._session)
         self._session.console.sink = sys.stdout.write
-        self._session.heed_ctrl_c = self._session.refuse_if_stopped
+        self._session.pack = pack
+        self._session.heed_ctrl_c = self._ctrl_c.refuse_if_stopped
         self._is_interactive = sys.stdin.isatty()
         self._failed = False
         self._has_told_of_world = False
@@ -58,7 +63,7 @@ class Shell:
             agent = None
         if self._is_interactive:
             # Ctrl-C is a key while the prompt reads, and a signal at all other times.
-            signal.signal(signal.SIGINT, self._session.stop)
+            signal.signal(signal.SIGINT, self._ctrl_c.stop)
         if agent is not None:
             self._attempt(partial(load_file, self._session, agent))
         if self._is_interactive:
@@ -79,7 +84,7 @@ class Shell:
         from soarlike.cli.prompt import entries
 
         for entry in entries(self._session, EXITS):
-            self._session.stopped_at = None
+            self._ctrl_c.stopped_at = None
             self._session.kernel.brake.reset()
             if not self._obey(line + "\n" for line in entry.split("\n")):
                 break
@@ -89,7 +94,7 @@ class Shell:
         for source in gather(lines):
             end = _exit_in(source)
             self._attempt(partial(execute, self._session, replace(source, text=source.text[:end])))
-            if self._session.stopped_at is not None:
+            if self._ctrl_c.stopped_at is not None:
                 break
             if end is not None:
                 return False

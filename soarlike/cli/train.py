@@ -6,6 +6,7 @@ import itertools
 import json
 import shlex
 import statistics
+import tempfile
 from pathlib import Path
 
 from rich import progress
@@ -13,15 +14,11 @@ from rich.console import Console
 
 from soarlike.agent import Agent
 from soarlike.cli.evaluate import EPISODES, Limits, judge
-from soarlike.cli.loading import (
-    SAVED_SUFFIX,
-    is_saved,
-    keeping_output_for,
-    load_for_many_episodes,
-    warn,
-)
+from soarlike.cli.loading import is_saved, keeping_output_for, load_for_many_episodes, warn
 from soarlike.cli.worlds import open_world, remember_world
-from soarlike.errors import BetweenSteps, RunError
+from soarlike.commands.files import write_file
+from soarlike.commands.loading import SAVED_SUFFIX
+from soarlike.errors import BetweenSteps, CommandError, RunError
 from soarlike.lab.history import WINDOW, History
 from soarlike.lab.plots import plot_learning
 from soarlike.lab.training import train
@@ -29,6 +26,8 @@ from soarlike.lab.training import train
 INTERRUPTED = 130
 # Where episodes are long, a short training would else spend most of its time on the score.
 _FEWEST_SCORED = 5
+_RUNS = Path("runs")
+_UNFINISHED = "-unfinished"
 
 
 def train_agent(
@@ -46,22 +45,22 @@ def train_agent(
         seed = 0
     stem = Path(name).stem
     with keeping_output_for(as_json), open_world(world_name, agent, name) as world:
-        if out is not None:
-            out.mkdir(parents=True, exist_ok=True)
+        _make_writable(out or _RUNS)
         options = remember_world(agent, world_name)
         meter = _Meter(episodes)
         try:
             with meter.bar:
                 history = train(agent, world, episodes, meter.note, **limits._asdict())
         except BetweenSteps:
-            meter.tell_of(_save(agent, out, stem), options)
+            is_taken = out is not None and _holds_another(out / f"{stem}{SAVED_SUFFIX}", name)
+            meter.tell_of(_save(agent, name, out, _UNFINISHED * is_taken), options)
             return INTERRUPTED
         except Exception:
             if meter.done:
                 # What failed may have harmed the agent, so it replaces no finished one.
-                meter.tell_of(_save(agent, out, stem, "-unfinished"), options)
+                meter.tell_of(_save(agent, name, out, _UNFINISHED), options)
             raise
-        saved = _save(agent, out, stem)
+        saved = _save(agent, name, out)
         try:
             verdict = judge(
                 agent, world, None, limits, min(max(episodes, _FEWEST_SCORED), EPISODES)
@@ -125,8 +124,29 @@ class _Meter:
         warn(f"Stopped after {self.done:,} of {self._episodes:,} episodes. To go on: {command}\n")
 
 
-def _save(agent: Agent, out: Path | None, stem: str, mark: str = "") -> Path:
+def _make_writable(folder: Path) -> None:
+    """To find that it is not only at the end would lose the training."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        hint = "Choose another folder with --out."
+        raise CommandError(f"cannot write in {folder}: {error.strerror}", hint=hint) from None
+
+
+def _holds_another(path: Path, name: str) -> bool:
+    """Whether there is an agent that the one in training did not come from."""
+    return path.is_file() and not (is_saved(name) and path.resolve() == Path(name).resolve())
+
+
+def _save(agent: Agent, name: str, out: Path | None, mark: str = "") -> Path:
+    stem = Path(name).stem
     path = (out or _new_folder(stem)) / f"{stem}{mark}{SAVED_SUFFIX}"
+    if _holds_another(path, name):
+        names = (path.with_stem(f"{path.stem}-earlier-{it}") for it in itertools.count(1))
+        kept = next(it for it in names if not it.exists())
+        write_file(kept, path.read_bytes())
+        warn(f"The agent that was in {path} is kept as {kept.name}.\n")
     try:
         agent.save(path)
     except RunError:  # its matches are past a limit, but what it has learned can be kept
@@ -139,7 +159,7 @@ def _new_folder(stem: str) -> Path:
     """A folder that no earlier run has used."""
     numbers = itertools.count(1)
     while True:
-        folder = Path("runs", f"{stem}-{next(numbers)}")
+        folder = _RUNS / f"{stem}-{next(numbers)}"
         try:
             folder.mkdir(parents=True)
         except FileExistsError:

@@ -22,6 +22,7 @@ from soarlike.match.production import Production
 
 # How the file of a saved agent begins.
 SAVED_AGENT = b"soarlike saved agent, format "
+SAVED_SUFFIX = ".agent"
 MAX_SOURCE_DEPTH = 100
 MAX_READINGS = 1000
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from soarlike.commands.arguments import Arguments
 from soarlike.commands.declaring import declaration
 from soarlike.commands.files import resolve, write_file
-from soarlike.commands.loading import is_saved_agent, productions, rules_of_class
+from soarlike.commands.loading import SAVED_SUFFIX, is_saved_agent, productions, rules_of_class
 from soarlike.commands.naming import GROUPS
 from soarlike.commands.session import Session
 from soarlike.errors import CommandError
@@ -19,26 +19,40 @@ from soarlike.settings import Setting, Settings
 
 
 def save_agent(session: Session, arguments: Arguments) -> None:
-    """save agent FILE: Write the rules, with their values, and the settings that were changed."""
-    _save(session, arguments, "--all")
+    """save agent FILE: Write the rules and changed settings, or to NAME.agent the whole agent.
+
+    The rules have their present values. `soarlike shell NAME.agent` opens a whole agent.
+    """
+    path = _path(session, arguments)
+    if path.suffix != SAVED_SUFFIX or session.pack is None:
+        _save(session, path, "--all")
+    elif session.is_in_firing:
+        raise CommandError("the whole agent cannot be saved while a rule fires")
+    else:
+        write_file(path, session.pack(session))
+        session.console.line(f"The whole agent is saved in {path}.")
 
 
 def save_chunks(session: Session, arguments: Arguments) -> None:
     """save chunks FILE: Write the chunks."""
-    _save(session, arguments, "--chunks")
+    _save(session, _path(session, arguments), "--chunks")
 
 
-def _save(session: Session, arguments: Arguments, which: str) -> None:
+def _path(session: Session, arguments: Arguments) -> Path:
     path = resolve(session, arguments.take("a file").text)
     arguments.finish()
+    return path
+
+
+def _save(session: Session, path: Path, which: str) -> None:
     write_rules(path, as_text(session, which))
     session.console.line(f"{productions(len(rules_of_class(session, which)))} written to {path}.")
 
 
 def write_rules(path: Path, text: str) -> None:
-    if is_saved_agent(path):
+    if path.suffix == SAVED_SUFFIX or is_saved_agent(path):
         hint = "Rules as text hold less. Give another file, such as learned.soar."
-        raise CommandError(f"{path} is a saved agent", hint=hint)
+        raise CommandError(f"{path} is a saved agent, or named as one", hint=hint)
     write_file(path, text)
 
 

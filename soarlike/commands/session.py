@@ -30,6 +30,8 @@ class Session:
         self.execute = execute
         # What the `run` command calls. A tool that has a world to move puts its own here.
         self.runner: Callable[[int, int], str] = lambda *length: self.engine.run(*length)
+        # Makes the file of a saved agent, which is the work of a part that builds on this one.
+        self.pack: Callable[[Session], bytes] | None = None
         # Called between commands and between rules, where the agent is whole. It may raise.
         self.heed_ctrl_c: Callable[[], None] = signals.poll
         self.aliases = built_in_aliases()

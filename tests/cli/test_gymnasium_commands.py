@@ -166,7 +166,11 @@ def test_a_starter_replaces_no_file(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.usefixtures("own_world")
-def test_ctrl_c_saves_what_has_been_learned(tmp_path):
+@pytest.mark.parametrize("name", ["tabular", "tabular-unfinished"])
+def test_ctrl_c_saves_what_has_been_learned_and_displaces_no_agent(tmp_path, name):
+    (tmp_path / "out").mkdir()
+    if name != "tabular":
+        (tmp_path / "out/tabular.agent").write_text("old")
     line = "-m soarlike train tabular --world mine:Slow --episodes 100000000 --out out"
     with subprocess.Popen(
         [sys.executable, *line.split()],
@@ -180,9 +184,8 @@ def test_ctrl_c_saves_what_has_been_learned(tmp_path):
         process.send_signal(signal.SIGINT)
         process.communicate()
     assert process.returncode == 130
-    assert any(
-        rule.updates for rule in soarlike.Agent.load(tmp_path / "out/tabular.agent").rl_rules
-    )
+    assert any(it.updates for it in soarlike.Agent.load(tmp_path / f"out/{name}.agent").rl_rules)
+    assert name == "tabular" or (tmp_path / "out/tabular.agent").read_text() == "old"
 
 
 @pytest.mark.usefixtures("own_world")

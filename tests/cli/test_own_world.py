@@ -123,8 +123,44 @@ def test_an_export_replaces_none_of_the_agents_own_files(do, tmp_path):
 def test_the_shell_does_not_write_rules_over_a_saved_agent(do, agent, tmp_path):
     agent.save(path := tmp_path / "kept.agent")
     before = path.read_bytes()
-    done = do("shell kept.agent", stdin="save agent kept.agent\n")
+    done = do("shell kept.agent", stdin="save chunks kept.agent\n")
     assert (done.returncode, path.read_bytes()) == (1, before)
+
+
+def test_the_shell_saves_a_whole_agent_under_such_a_name(do):
+    do("shell towers-of-hanoi", stdin="run 20\nsave agent half.agent\n")
+    whole, rest = do("run towers-of-hanoi").stdout, do("run half.agent").stdout
+    assert whole.endswith(rest)
+    assert 0 < len(rest) < len(whole)
+
+
+def test_rules_as_text_never_get_the_name_of_a_saved_agent(do, tmp_path):
+    assert "named as one" in do("export left --out x.agent").stderr
+    saving = "sp {a (state <s> ^superstate nil) --> (write (cmd save agent |x.agent|))}\nrun 1\n"
+    done = do("shell", stdin=saving)
+    assert "while a rule fires" in done.stdout + done.stderr
+    assert not (tmp_path / "x.agent").exists()
+
+
+def test_training_again_keeps_each_earlier_agent_and_going_on_replaces_it(do, tmp_path):
+    def train(agent, seed):
+        done = do(f"train {agent} --world mine:Corridor --episodes 2 --seed {seed} --out out")
+        assert done.returncode == 0, done.stderr
+        return (tmp_path / "out/tabular.agent").read_bytes()
+
+    first, second, _ = train("tabular", 1), train("tabular", 2), train("tabular", 3)
+    last = train("out/tabular.agent", 4)
+    assert {it.stem: it.read_bytes() for it in tmp_path.glob("out/*.agent")} == {
+        "tabular-earlier-1": first,
+        "tabular-earlier-2": second,
+        "tabular": last,
+    }
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_training(do, tmp_path):
+    (tmp_path / "runs").write_text("")
+    done = do("train right --world mine:Loud --episodes 1")
+    assert (done.returncode, "step" in done.stdout) == (1, False)
 
 
 def test_an_experiment_takes_an_id_that_a_module_registers(do, tmp_path):
