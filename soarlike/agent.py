@@ -71,7 +71,7 @@ class Agent(Inspector):
         self._session.console.warning_sink = callbacks.shielded(warnings) if warnings else None
         self._session.console.last_resort = callbacks.shielded(partial(_warn_once, {}))
         self._sinks = output, warnings
-        self._engine = stepper(self._session, False)
+        self._choose_engine()
         self._is_ready = False
 
     @property
@@ -117,8 +117,9 @@ class Agent(Inspector):
         at the agent and `stop` it, but not run, change, save or copy it. An exception in it stops
         the run, and is raised from the call that began the run.
         """
-        self._is_ready = False
-        return self._subscriptions.add(event, callback)
+        subscription = self._subscriptions.add(event, callback)
+        self._choose_engine()
+        return subscription
 
     def stop(self) -> None:
         """From a callback: end a `run` after this phase, or a `step` after this decision cycle."""
@@ -131,13 +132,13 @@ class Agent(Inspector):
         or `None` if the call is an action by itself.
         """
         self._callbacks.add_action(name, function)
-        self._is_ready = False
+        self._choose_engine()
 
     def configure(self, name: str, value: str | float | bool) -> None:
         """Change one setting, such as `learning-rate`, or `GOAL.cooling-rate` for a goal's."""
         self._kernel.events.refuse_in_callback("change a setting")
         configure(self._session, name, value)
-        self._is_ready = False
+        self._choose_engine()
 
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         """Offer goals a schedule: a function from a run that has ended to the next temperature."""
@@ -289,8 +290,11 @@ class Agent(Inspector):
             hint = 'Name each value, as in {"x": 1, "passenger": "red"}.'
             raise InputError(f"the input is a dictionary, not a {type(inputs).__name__}", hint=hint)
         self._session.prepare(0)
-        self._engine = stepper(self._session, bool(self._callbacks.actions))
+        self._choose_engine()
         self._is_ready = True
+
+    def _choose_engine(self) -> None:
+        self._engine = stepper(self._session, bool(self._callbacks.actions))
 
 
 def pack(session: Session) -> bytes:
