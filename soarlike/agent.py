@@ -13,7 +13,7 @@ from warnings import warn_explicit
 
 from soarlike.commands.files import write_file
 from soarlike.commands.interpreter import execute
-from soarlike.commands.interrupts import deferring_ctrl_c, stepper
+from soarlike.commands.interrupts import DeferredCtrlC, stepper
 from soarlike.commands.loading import load_file
 from soarlike.commands.naming import configure
 from soarlike.commands.saving import as_text, write_rules
@@ -143,6 +143,7 @@ class Agent(Inspector):
     def add_schedule(self, name: str, function: Callable[[GoalRun], float]) -> None:
         """Offer goals a schedule: a function from a run that has ended to the next temperature."""
         self._callbacks.add_schedule(name, function)
+        self._choose_engine()
 
     def source(self, path_or_name: str | os.PathLike[str]) -> str:
         """Load a rule file, or a bundled agent or library by name. Returns what it prints."""
@@ -162,13 +163,14 @@ class Agent(Inspector):
             session, heed_before = self._session, self._session.heed_ctrl_c
             try:
                 with (
-                    deferring_ctrl_c(session.press_ctrl_c) as heed,
+                    DeferredCtrlC(session.press_ctrl_c) as heed,
                     session.console.capture() as text,
                 ):
                     session.heed_ctrl_c = heed
                     work()
             finally:
                 session.heed_ctrl_c = heed_before
+                self._kernel.brake.reset()
                 self._kernel.events.raise_failure()
         return "".join(text).removesuffix("\n")
 
@@ -207,7 +209,7 @@ class Agent(Inspector):
         count = -1 if decisions is None else min(whole_number("decisions", decisions), _FOR_EVER)
         self._prepare({})
         try:
-            with deferring_ctrl_c(self._session.press_ctrl_c):
+            with DeferredCtrlC(self._session.press_ctrl_c):
                 return self._session.engine.run(count)
         finally:
             self._session.console.end_line()
@@ -294,7 +296,8 @@ class Agent(Inspector):
         self._is_ready = True
 
     def _choose_engine(self) -> None:
-        self._engine = stepper(self._session, bool(self._callbacks.actions))
+        given = self._callbacks
+        self._engine = stepper(self._session, bool(given.actions or given.schedules))
 
 
 def pack(session: Session) -> bytes:

@@ -4,46 +4,48 @@ from __future__ import annotations
 
 # The `signal` module tries to make an enum of each handler, which takes longer than a decision.
 import _signal as signal  # type: ignore[import-not-found]
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from threading import get_ident, main_thread
 from typing import Any
 
 from soarlike.commands.session import Session
 from soarlike.errors import BetweenSteps
 from soarlike.kernel import cycle
-from soarlike.teams.team import Team
 
 IS_COMPILED = not cycle.__file__.endswith(".py")
+_USUAL = signal.default_int_handler
 
 
-@contextmanager
-def deferring_ctrl_c(on_press: Callable[[], object]) -> Iterator[Callable[[], None]]:
+class DeferredCtrlC:
     """Gives a function that raises a Ctrl-C that is waiting. A second Ctrl-C does not wait.
 
     A program that has a handler of its own keeps it.
     """
-    usual, is_pressed = signal.default_int_handler, False
 
-    def note(*_: object) -> None:
-        nonlocal is_pressed
-        is_pressed = True
-        signal.signal(signal.SIGINT, usual)
-        on_press()
+    def __init__(self, on_press: Callable[[], object]) -> None:
+        self._on_press = on_press
+        self._is_pressed = self._is_installed = False
 
-    def heed() -> None:
-        if is_pressed:
+    def __enter__(self) -> Callable[[], None]:
+        if signal.getsignal(signal.SIGINT) is _USUAL and get_ident() == main_thread().ident:
+            self._is_installed = True
+            signal.signal(signal.SIGINT, self._note)
+        return self._heed
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if self._is_installed and signal.getsignal(signal.SIGINT) == self._note:
+            signal.signal(signal.SIGINT, _USUAL)
+        if kind is None:
+            self._heed()
+
+    def _note(self, *_: object) -> None:
+        self._is_pressed = True
+        signal.signal(signal.SIGINT, _USUAL)
+        self._on_press()
+
+    def _heed(self) -> None:
+        if self._is_pressed:
             raise BetweenSteps
-
-    is_main = threading.current_thread() is threading.main_thread()
-    if is_main and signal.getsignal(signal.SIGINT) is usual:
-        signal.signal(signal.SIGINT, note)
-    try:
-        yield heed
-    finally:
-        if signal.getsignal(signal.SIGINT) is note:
-            signal.signal(signal.SIGINT, usual)
-    heed()
 
 
 class GuardedSteps:
@@ -59,18 +61,27 @@ class GuardedSteps:
         self._guard(self._engine.end_episode, data, truncated, is_partial)
 
     def _guard(self, work: Callable[..., Any], *arguments: object) -> Any:
-        if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:  # as in `train`
+        if signal.getsignal(signal.SIGINT) is not _USUAL:  # as in `train`
             return work(*arguments)
-        with deferring_ctrl_c(self._press) as heed:
+        with DeferredCtrlC(self._press) as heed:
             try:
                 return work(*arguments)
             finally:
                 heed()  # in place of the error of a step that has had no time for a command
 
 
-def stepper(session: Session, has_actions: bool) -> cycle.Kernel | Team | GuardedSteps:
-    """Compiled code does not notice Ctrl-C, and its steps are too brief to set a handler."""
+def stepper(session: Session, has_callbacks: bool) -> cycle.Kernel | GuardedSteps:
+    """Steps that stay in compiled code do not notice Ctrl-C, so they are spared the handler."""
     kernel = session.team.root
-    is_watched = kernel.events.level > 0 or kernel.events.listener is not None
-    calls_python = has_actions or is_watched or kernel.learner.metalevel_in_use() is not None
-    return GuardedSteps(session) if calls_python or not IS_COMPILED else session.engine
+    calls_python = (
+        not IS_COMPILED
+        or has_callbacks
+        or kernel.rules.calls_python
+        or kernel.events.level > 0
+        or kernel.events.listener is not None
+        or kernel.events.recorder is not None
+        or kernel.results.chunker.is_on()
+        or kernel.learner.metalevel_in_use() is not None
+        or session.team.is_on()
+    )
+    return GuardedSteps(session) if calls_python else kernel

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Final, final
 
-from soarlike.kernel.functions.registry import check_calls
+from soarlike.kernel.functions.registry import calls_python, check_calls
 from soarlike.language.lexer import Value
 from soarlike.language.reader import Reader
 from soarlike.language.recursion import make_room
@@ -53,6 +53,7 @@ class RuleBase:
         self._symbols: Final = memory.symbols
         # Whether a `:team` rule has been loaded.
         self.has_team_rules = False
+        self.calls_python = False
         # One of each for every thread that runs these rules. The first is the agent's own.
         self._retes: Final = [rete]
         self._tables: Final = [tables]
@@ -119,6 +120,7 @@ class RuleBase:
             # Uncompiled, the matcher nests several calls for each condition.
             make_room(7 * count_conditions(shape.rule.conditions))
             self.awaits_status |= _tests_status(shape.rule)
+            self.calls_python = self.calls_python or calls_python(shape.rule)
             plan = self._plans[shape] = self.planner.plan(shape)
             self.has_team_rules |= plan.is_team
             for learner in self._learners:

@@ -14,7 +14,7 @@ import gymnasium
 
 from soarlike.agent import Agent, inside
 from soarlike.commands.consulting import OWN_WORLD
-from soarlike.commands.interrupts import deferring_ctrl_c
+from soarlike.commands.interrupts import DeferredCtrlC
 from soarlike.errors import CommandError, whole_number
 from soarlike.lab.evaluation import aside
 from soarlike.lab.history import History
@@ -43,7 +43,7 @@ def train(
     _check(agent, episodes, max_steps)
     with _opened(env, agent) as world:
         link = link_for(agent, world, masks)
-        with deferring_ctrl_c(link.hurry) as heed_ctrl_c:
+        with DeferredCtrlC(link.hurry) as heed_ctrl_c:
 
             def after_episode(history: History) -> None:
                 if progress:

@@ -45,3 +45,25 @@ def test_an_interrupted_step_loses_no_rule_and_no_firing(load, has_action):
         assert agent.step(WORLD | {"step": 1})
         assert len(agent.rl_rules) == 2
         assert agent.memory.top.all("noted") == ["HERE"] * has_action
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "sp {loud (state <s> ^io.input-link.step <n>) --> (write <n>) (<s> ^done <n>)}",
+        "sp {dice (state <s> ^io.input-link.step <n>) --> (<s> ^roll (rand-int 6) ^done <n>)}",
+    ],
+)
+def test_an_interrupted_step_finishes_a_firing_that_calls_a_function(load, extra):
+    def make():
+        agent = load("source tabular", extra)
+        agent.step(WORLD | {"step": 0})
+        return agent
+
+    calls = step_with_ctrl_c(make(), WORLD | {"step": 1}, None)
+    for at in range(0, calls * 9 // 10, calls // 15 + 1):
+        agent = make()
+        with pytest.raises(KeyboardInterrupt):
+            step_with_ctrl_c(agent, WORLD | {"step": 1}, at)
+        agent.run(1)
+        assert agent.memory.top.all("done") == agent.memory.top["io"]["input-link"].all("step")

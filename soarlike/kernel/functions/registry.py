@@ -34,6 +34,13 @@ FUNCTIONS: Final[dict[str, Function]] = {
 
 # A chunk keeps the very constants that the arguments of any other function had.
 GENERALIZING: Final = {name for name, function in FUNCTIONS.items() if not function.literalizes}
+_ALL_COMPILED: Final = {*arithmetic.FUNCTIONS, "ifeq", "halt"}
+
+
+def calls_python(rule: Rule) -> bool:
+    """Whether its actions might run uncompiled code."""
+    calls = [part for action in rule.actions for part in parts(action) if isinstance(part, Call)]
+    return any(it.name not in _ALL_COMPILED for it in calls)
 
 
 def call(name: str, scene: Scene, arguments: list[Symbol]) -> Symbol | None:
