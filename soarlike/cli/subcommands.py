@@ -46,7 +46,7 @@ def train(agent: str, world: str | None, max_steps: int | None, masks: bool, **m
     from soarlike.cli.evaluate import Limits
     from soarlike.cli.train import train_agent
 
-    sys.exit(train_agent(agent, world, limits=Limits(max_steps, masks), **more))
+    train_agent(agent, world, limits=Limits(max_steps, masks), **more)
 
 
 @command()

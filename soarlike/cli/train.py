@@ -23,7 +23,6 @@ from soarlike.lab.history import WINDOW, History
 from soarlike.lab.plots import plot_learning
 from soarlike.lab.training import train
 
-INTERRUPTED = 130
 # Where episodes are long, a short training would else spend most of its time on the score.
 _FEWEST_SCORED = 5
 _RUNS = Path("runs")
@@ -38,8 +37,7 @@ def train_agent(
     limits: Limits,
     out: Path | None,
     as_json: bool,
-) -> int:
-    """Returns the exit status."""
+) -> None:
     agent = load_for_many_episodes(name, seed)
     if seed is None and not is_saved(name):
         seed = 0
@@ -54,7 +52,7 @@ def train_agent(
         except BetweenSteps:
             is_taken = out is not None and _holds_another(out / f"{stem}{SAVED_SUFFIX}", name)
             meter.tell_of(_save(agent, name, out, _UNFINISHED * is_taken), options)
-            return INTERRUPTED
+            raise
         except Exception:
             if meter.done:
                 # What failed may have harmed the agent, so it replaces no finished one.
@@ -87,13 +85,12 @@ def train_agent(
             "plot": str(plot),
         }
         print(json.dumps(results))
-        return 0
+        return
     print(f"Trained for {sum(history.steps):,} steps in {history.cpu_seconds:.1f} CPU seconds.")
     print(verdict.words)
     if agent.temperatures:
         print("Temperatures:", ", ".join(f"{k} {v:.3g}" for k, v in agent.temperatures.items()))
     print(f"Saved agent: {saved}\nLearning curve: {plot}")
-    return 0
 
 
 class _Meter:
