@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from soarlike.errors import CommandError
+from soarlike.decide.cooling import GoalRun
+from soarlike.errors import CommandError, whole_number
 from soarlike.lab.link import WorldFactory
 from soarlike.lab.scripted import SCRIPTED, Order, Table
+from soarlike.lab.studies.folders import claim_folder
 from soarlike.lab.studies.inputs import Inputs
 from soarlike.lab.studies.planning import plan_arms
 from soarlike.lab.studies.reader import read_experiment
 from soarlike.lab.studies.store import Store
-from soarlike.lab.studies.trial import Schedule
 from soarlike.lab.studies.workers import run_locally, run_on_cluster
 
 
@@ -76,7 +77,7 @@ def run_experiment(
     quick: bool = False,
     cluster: str | None = None,
     worlds: Mapping[str, WorldFactory] | None = None,
-    schedules: Mapping[str, Schedule] | None = None,
+    schedules: Mapping[str, Callable[[GoalRun], float]] | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Results:
     """Run what is not yet stored of a TOML file or bundled experiment, and write its report.
@@ -86,12 +87,10 @@ def run_experiment(
     `progress` is called before the first run and after each. A run that fails raises nothing:
     it is listed in the result's `failures`.
     """
-    if jobs is not None and jobs < 1:
-        raise CommandError(f"jobs must be at least 1, not {jobs}")
+    jobs = None if jobs is None else whole_number("jobs", jobs, 1)
+    runs = None if runs is None else whole_number("runs", runs, 1)
     if jobs is not None and cluster is not None:
         raise CommandError("a cluster has its own workers, so it takes no number of jobs")
-    if runs is not None and runs < 1:
-        raise CommandError(f"runs must be at least 1, not {runs}")
     tell = progress or (lambda _: None)
     folder = Path("runs", Path(experiment).stem + "-quick" * quick) if out is None else Path(out)
     if isinstance(experiment, str) and experiment in SCRIPTED:
@@ -99,12 +98,14 @@ def run_experiment(
             raise CommandError(f"{experiment} runs on this machine, and in worlds of its own")
         from soarlike.lab.reports.page import write_up
 
+        claim_folder(folder, experiment, quick)
         order = Order(quick, runs, jobs, lambda done, of: tell(Progress(done, of, 0, 0, None)))
         tables, summary = write_up(experiment, order, folder)
         return Results(folder, summary, 0, 0, tables)
     design = read_experiment(experiment, runs=runs, quick=quick)
     design, plans = plan_arms(design, worlds or {}, schedules or {})
-    store = Store(folder, design, Inputs([plan.read for plan in plans]))
+    claim_folder(folder, design.name, quick, design.path, design.text)
+    store = Store(folder, Inputs([plan.read for plan in plans]))
 
     # Seed by seed, so that an experiment that is stopped has some runs of every arm.
     by_seed = zip(*(row for plan in plans for row in plan.trials), strict=True)

@@ -150,6 +150,8 @@ def test_another_studys_folder_is_refused(run):
         run(name="other", out="shared")
     with pytest.raises(CommandError, match="another study"):
         run(top="agent = '../walker'", name="parts/walk", out="shared")
+    with pytest.raises(CommandError, match="another study"):
+        soarlike.run_experiment("anytime", out="shared", quick=True)
     with pytest.raises(CommandError, match="full version"):
         run(out="shared", quick=True)
     assert Path("shared/report.html").read_bytes() == before

@@ -16,7 +16,6 @@ from soarlike.lab.scripted import SCRIPTED, Order, Plot, Table
 
 def write_up(name: str, order: Order, folder: Path) -> tuple[list[Table], dict[str, Any]]:
     """Conduct it, and write each part as it comes. Returns its tables and its summary."""
-    folder.mkdir(parents=True, exist_ok=True)
     parts = []
     with house_style():
         for part in import_module(SCRIPTED[name]).conduct(order):

@@ -11,6 +11,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from soarlike import templates
+from soarlike.commands.files import write_file
 from soarlike.lab.reports import wording
 from soarlike.lab.reports.comparisons import grid_plot, score_plot, sweep_plot
 from soarlike.lab.reports.curves import learning_plot, temperature_plot
@@ -20,8 +21,9 @@ from soarlike.lab.reports.maps import map_plot
 from soarlike.lab.reports.summary import summarize
 from soarlike.lab.reports.tables import tables
 from soarlike.lab.studies.design import Design, spell
+from soarlike.lab.studies.folders import OUR_TABLES
 from soarlike.lab.studies.planning import Plan
-from soarlike.lab.studies.store import OUR_TABLES, Store, write_atomically
+from soarlike.lab.studies.store import Store
 
 _OUR_PLOT = re.compile(
     r"(learning|scores|grids|temperatures|(learning|scores|maps|sweep)-[\w-]+)\.(png|svg)"
@@ -36,15 +38,15 @@ def write_outputs(
     findings = [gather(plan, store, errors, window, design.scoring) for plan in plans]
     summary = summarize(design, findings, window)
     text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
-    write_atomically(folder / "summary.json", text.encode(errors="replace"))
+    write_file(folder / "summary.json", text)
     for name, text in tables(findings, summary):
-        write_atomically(folder / name, text.encode(errors="replace"))
+        write_file(folder / name, text)
     stems = _stems([arm.name for arm in design.arms])
     groups = _stems(list(dict.fromkeys(arm.group for arm in design.arms)))
     groups = {group: f"-{stem}" if group else "" for group, stem in groups.items()}
     plots = _write_plots(folder / "plots", _figures(findings, summary, stems, groups))
     page = _page(summary, plots, stems, groups)
-    write_atomically(folder / "report.html", page.encode(errors="replace"))
+    write_file(folder / "report.html", page)
     return summary
 
 
@@ -83,7 +85,7 @@ def _write_plots(folder: Path, figures: Iterator[tuple[str, Figure | None]]) -> 
     with house_style():
         for name, figure in figures:
             for kind, data in rendered(figure) if figure else ():
-                write_atomically(folder / f"{name}.{kind}", data)
+                write_file(folder / f"{name}.{kind}", data)
                 written.add(name)
     # A plot of an arm that the file no longer has would pass for a result of this study.
     for path in list(folder.iterdir()):
