@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import cached_property
 
-from soarlike.check.architecture import World
+from soarlike.check.architecture import WorldShape
 from soarlike.check.graph import Graph
 from soarlike.check.inference import Firing
 from soarlike.check.loading import Program
@@ -16,7 +16,7 @@ from soarlike.language.rules import OPERATOR
 
 class Analysis:
     def __init__(
-        self, program: Program, graph: Graph, firings: list[Firing], world: World | None
+        self, program: Program, graph: Graph, firings: list[Firing], world: WorldShape | None
     ) -> None:
         self.program = program
         self.graph = graph

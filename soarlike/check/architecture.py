@@ -14,7 +14,6 @@ from soarlike.decide.cooling import Hierarchy
 from soarlike.decide.goals import IMPASSES
 from soarlike.language.lexer import Value, spell
 
-# An attribute holds more attributes, one of some constants, or any float, str or object.
 Attributes: TypeAlias = "Mapping[str, Attributes | Collection[Value] | type]"
 
 _SUBSTATES = {
@@ -27,14 +26,17 @@ _SUBSTATES = {
 
 
 @dataclass(frozen=True)
-class World:
-    """All that a world can put on the input link, and the names of its actions."""
+class WorldShape:
+    """All that a world can put on the input link, and the names of its actions.
+
+    `inputs` maps an attribute to more attributes, its constants, or `float`, `str` or `object`.
+    """
 
     inputs: Attributes
     actions: Collection[Value] = ()
 
 
-def provide(graph: Graph, hierarchy: Hierarchy, world: World | None) -> None:
+def provide(graph: Graph, hierarchy: Hierarchy, world: WorldShape | None) -> None:
     symbols = graph.symbols
     word, named = symbols.constant, symbols.named
 

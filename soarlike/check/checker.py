@@ -9,7 +9,7 @@ from pathlib import Path
 
 from soarlike.check import architecture, conditions, learning, missing, operators, slips, ties
 from soarlike.check.analysis import Analysis
-from soarlike.check.architecture import World
+from soarlike.check.architecture import WorldShape
 from soarlike.check.findings import Finding
 from soarlike.check.graph import Graph
 from soarlike.check.inference import Firing, infer
@@ -51,7 +51,7 @@ class Checker:
     `find_world` describes a world by its name. Without it a named world's input may be anything.
     """
 
-    def __init__(self, find_world: Callable[[str], World] | None = None) -> None:
+    def __init__(self, find_world: Callable[[str], WorldShape] | None = None) -> None:
         self._find_world = find_world
         self._forget()
 
@@ -66,7 +66,7 @@ class Checker:
         path: str | os.PathLike[str],
         *,
         texts: Mapping[Path, str] | None = None,
-        world: str | World | None = None,
+        world: str | WorldShape | None = None,
     ) -> Report:
         """Check a file or a bundled agent. `texts` stand in for the files at resolved paths."""
         program = Program(self._shelf, texts or {})
@@ -78,9 +78,9 @@ class Checker:
             self._forget()
         return Report(analysis, partial(_findings, analysis, comments))
 
-    def _world(self, program: Program, world: str | World | None) -> World | None:
+    def _world(self, program: Program, world: str | WorldShape | None) -> WorldShape | None:
         place = program.world_place if world is None else None
-        if isinstance(world, World):
+        if isinstance(world, WorldShape):
             program.session.world = "given"
             return world
         name = program.session.world = world or program.session.world
@@ -92,7 +92,7 @@ class Checker:
         return None
 
     def _analyse(
-        self, program: Program, world: World | None, comments: dict[str, Comments]
+        self, program: Program, world: WorldShape | None, comments: dict[str, Comments]
     ) -> Analysis:
         graph, hierarchy = Graph(self._symbols), program.session.kernel.hierarchy
         architecture.provide(graph, hierarchy, world)
@@ -123,7 +123,7 @@ def check(
     path: str | os.PathLike[str],
     *,
     texts: Mapping[Path, str] | None = None,
-    world: str | World | None = None,
+    world: str | WorldShape | None = None,
 ) -> Report:
     """Check once, as `Checker.check` does."""
     return Checker().check(path, texts=texts, world=world)

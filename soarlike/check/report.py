@@ -49,7 +49,7 @@ class Report:
         return [spell(it) for it in self._analysis.symbols.values(self._reach(rule, steps, False))]
 
     def makers(self, steps: Steps) -> list[WrittenRule]:
-        """The rules that can make the last element of a path."""
+        """The rules that can make the last element of a path. Each has a `name` and a `place`."""
         if not steps:
             return []
         subjects, attributes = self._reach(None, steps[:-1], False), self._step(steps[-1])

@@ -37,7 +37,7 @@ def format_files(names: list[str], only_checks: bool, follows: bool) -> int:
                 raise CommandError("the file is read-only")
             print(f"{'would format' if only_checks else 'formatted'} {path}")
         except SoarlikeError as error:
-            _tell(f"error: {error}\n{path} was left as it is.")
+            _tell(f"error: {error}" + f"\n{path} was left as it is." * path.exists())
             status = 1
     if not named:
         _tell("warning: there are no .soar files there")
