@@ -50,10 +50,10 @@ def rules(random):
         with ours():
             again.source("export.soar")
         assert again.export() == export
-    if give(agent, "print --all"):
+    if names := give(agent, "print --all").split():
         give(agent, "run 3")
         agent = _copied(agent)
-        give(agent, f"why-not {give(agent, 'print --all').split()[0]}")
+        give(agent, f"why-not {names[0]}")
     list(gather(text.splitlines(keepends=True)))
     with ours():
         format_text(text, "case.soar")
