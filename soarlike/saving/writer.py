@@ -95,7 +95,7 @@ class _Writer:
             "retracting": [
                 self._number(it)
                 for goal in kernel.stack.goals()
-                for it in goal.pending.retractions.members
+                for it in dict.fromkeys(goal.pending.retractions.members)
                 if it.status == UNMATCHED
             ],
             "impasses": [goal.impasse for goal in kernel.stack.goals()],

@@ -104,7 +104,7 @@ def _copied(agent):
         agent.save("copy.agent")
     except soarlike.SoarlikeError:
         return agent
-    return soarlike.Agent.load("copy.agent")
+    return soarlike.Agent.load("copy.agent", warnings=len)
 
 
 def hierarchies(random):

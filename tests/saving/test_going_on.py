@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 from random import Random
 
 import pytest
@@ -82,3 +83,18 @@ def test_a_learner_goes_on_from_the_middle_of_an_episode(name, duplicate, tmp_pa
     assert list(drive(second, Random(1), range(60, 200))) == expected
     assert second.export() == first.export()
     assert second.temperatures == first.temperatures
+
+
+def test_a_firing_that_is_unmatched_twice_before_it_retracts_is_saved_once(load):
+    agent = load(
+        "sp {twice (state <s> ^superstate nil -^bar) --> (<s> ^free yes)}",
+        "sp {once (state <s> ^superstate nil -^stop) --> (<s> ^going yes)}",
+    )
+    agent.run(1)
+    agent.command("wm add s1 ^stop 1")
+    timetag = re.search(r"\d+", agent.command("wm add s1 ^bar 1"))[0]
+    agent.command(f"wm remove {timetag}; wm add s1 ^bar 2")
+    assert agent.command("matches --retractions").count("twice") == 1
+    agent = copy.deepcopy(agent)
+    agent.run(1)
+    assert "^free" not in agent.command("print s1")
