@@ -69,7 +69,8 @@ def _work(target, scratch, current, last, seconds):
         except (Exception, Hang) as error:
             signal.setitimer(signal.ITIMER_PROF, 0)
             frame = traceback.extract_tb(error.__traceback__)[-1 - isinstance(error, Hang)]
-            print(type(error).__name__, "in", Path(frame.filename).name, frame.name, file=report)
+            where = "in", Path(frame.filename).name, frame.name
+            print(type(error).__name__, *where, error.__cause__ or "", file=report)
             traceback.print_exception(error, limit=-25, file=report)
             report.flush()
             os._exit(1)
