@@ -160,7 +160,8 @@ class Link:
         return self.hear(step, (observation, 0, False, False, info))
 
     def _is_under_way(self) -> bool:
-        return bool(self._agent.choices)
+        top = inside(self._agent).kernel.stack.top
+        return top.selection is not None or top.child is not None
 
     def end(self, inputs: dict[str, Any], terminated: bool) -> None:
         if terminated:

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+import soarlike
+
 WORLD = {"feature": "here", "legal": ["left", "right"], "reward": 0}
 NOTE = "sp {note (state <s> ^io.input-link.feature <f>) --> (<s> ^noted (exec loud <f>))}"
 
@@ -67,3 +69,16 @@ def test_an_interrupted_step_finishes_a_firing_that_calls_a_function(load, extra
             step_with_ctrl_c(agent, WORLD | {"step": 1}, at)
         agent.run(1)
         assert agent.memory.top.all("done") == agent.memory.top["io"]["input-link"].all("step")
+
+
+def test_an_episode_broken_off_in_a_tie_does_not_reach_into_the_next(load):
+    agent = load("source tetris")
+
+    def stop_in_a_tie(_):
+        if len(agent.goals) > 1 and not agent.choices:
+            raise KeyboardInterrupt
+
+    for _ in range(6):
+        with agent.on("decision", stop_in_a_tie), pytest.raises(KeyboardInterrupt):
+            soarlike.train(agent, "tetris-timed", 1)
+        assert soarlike.train(agent, "tetris-timed", 1, max_steps=3).steps == [3]
