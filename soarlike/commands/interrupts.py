@@ -24,16 +24,15 @@ class DeferredCtrlC:
 
     def __init__(self, on_press: Callable[[], object]) -> None:
         self._on_press = on_press
-        self._is_pressed = self._is_installed = False
+        self._is_pressed = False
 
     def __enter__(self) -> Callable[[], None]:
         if signal.getsignal(signal.SIGINT) is _USUAL and get_ident() == main_thread().ident:
-            self._is_installed = True
             signal.signal(signal.SIGINT, self._note)
         return self._heed
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if self._is_installed and signal.getsignal(signal.SIGINT) == self._note:
+        if signal.getsignal(signal.SIGINT) == self._note:
             signal.signal(signal.SIGINT, _USUAL)
         if kind is None:
             self._heed()
